@@ -1,0 +1,1 @@
+"""Labelled collections: loaders and splits."""

@@ -1,0 +1,47 @@
+"""A labelled collection of cases."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from decidendi.courts.court import Label
+from decidendi.documents.document import Document
+
+Split = Literal["train", "dev", "test"]
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    read_text: Callable[[], str] = field(repr=False)
+    """The text stays on disk until it is needed, so a corpus may be larger than memory."""
+    labels: Mapping[str, Label]
+    """By target. A target that is absent is unknown for this case; an empty tuple is known to be empty."""
+    split: str = "train"
+    year: int | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    published: Mapping[str, Label] | None = None
+    """The labels to score against, where they differ from the repaired ones that training learns."""
+
+    @property
+    def document(self) -> Document:
+        return Document(self.read_text(), self.id, self.metadata)
+
+    @property
+    def gold(self) -> Mapping[str, Label]:
+        return self.labels if self.published is None else self.published
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    cases: tuple[Case, ...] = field(repr=False)
+    court: str | None = None
+    """The court whose preparation suits these texts, where the layout tells."""
+    merged: Mapping[str, str] = field(default_factory=dict)
+    """For scoring only: a model's label and the coarser one that `Case.gold` uses, "P1-1" and "P1"."""
+    credit: str = ""
+    """Who made the data and on what terms, for the model card."""
+
+    def split(self, name: str) -> tuple[Case, ...]:
+        return tuple(case for case in self.cases if case.split == name)

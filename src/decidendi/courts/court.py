@@ -1,0 +1,37 @@
+"""What the library asks of a court."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+Label = str | tuple[str, ...]
+"""A target's value: one label, or a tuple of them where the target is multi-label."""
+
+
+@dataclass(frozen=True)
+class Removed:
+    """A span that no model reads."""
+
+    start: int
+    end: int
+    reason: str
+    """A short noun phrase for people: "paragraph number", "reasoning", "ruling"."""
+
+
+@dataclass(frozen=True)
+class Sections:
+    """What exists only because a case was decided, and the labels that its ruling states."""
+
+    removed: tuple[Removed, ...] = ()
+    stated: Mapping[str, Label] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Court:
+    name: str
+    title: str
+    find_sections: Callable[[str], Sections]
+    describe_label: Callable[[str], str]
+    """A label in words, "6" as "Article 6: fair trial". A label that it does not know comes back as it is."""
+    case_id: re.Pattern[str] | None = None
+    """The form of an id that names the same case in every collection."""

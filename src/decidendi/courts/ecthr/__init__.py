@@ -1,0 +1,1 @@
+"""The European Court of Human Rights."""

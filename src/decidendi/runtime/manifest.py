@@ -1,0 +1,63 @@
+"""`manifest.json`: all that a model folder says about itself."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from decidendi.corpora.options import CorpusOptions
+
+FORMAT_VERSION = 1
+
+
+class Frozen(BaseModel):
+    """Settings that cannot change, and in which a misspelt name is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class TargetRules(Frozen):
+    """What a target's answers must respect. A config sets these under `[targets.NAME]`."""
+
+    title: str = ""
+    """The heading that people see."""
+    min_words: int = 0
+    """A shorter text gives too little to go on, and the target is withheld."""
+    within: str | None = None
+    """A multi-label target that holds all of this one's labels: what is violated is also at issue."""
+    details: tuple[str, str] | None = None
+    """A target and its label that hold just when this target has a label: ("outcome", "violation")."""
+    tune_threshold: bool = False
+    """For two labels: cut where validation macro-F1 is best, though the less likely label may then win."""
+
+
+class Target(TargetRules):
+    """One question that a model answers. Its scores are a run of columns, one for each label."""
+
+    name: str
+    kind: Literal["single", "multi"]
+    labels: tuple[str, ...]
+    base_rates: tuple[float, ...]
+    """The share of the training cases that have each label."""
+    scale: float = 1.0
+    biases: tuple[float, ...]
+    """Calibration: a label's logit is `scale * score + bias`."""
+    threshold: float = 0.5
+    """The least probability at which a label is predicted; of two single labels, the second."""
+
+
+class Manifest(Frozen):
+    format_version: int = FORMAT_VERSION
+    name: str
+    recipe: str
+    court: str | None
+    notice: str = ""
+    """One line on what the figures mean, shown with every answer."""
+    targets: tuple[Target, ...]
+    corpus: CorpusOptions = CorpusOptions()
+    settings: dict[str, JsonValue] = {}
+    """The recipe's settings as trained, which its scorer reads back."""
+    files: dict[str, int] = {}
+    """Every other file of the folder and its size, so that a missing or cut one is named on loading."""
+
+    def target(self, name: str) -> Target:
+        return next(target for target in self.targets if target.name == name)

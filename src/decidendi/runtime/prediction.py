@@ -1,0 +1,54 @@
+"""What a model says of one document."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from decidendi.courts.court import Label
+from decidendi.courts.preparation import Prepared
+
+
+@dataclass(frozen=True)
+class Answer:
+    predicted: Label
+    probabilities: Mapping[str, float]
+    """Of every label."""
+
+    def to_record(self) -> dict[str, Any]:
+        return {"predicted": _plain(self.predicted), "probabilities": dict(self.probabilities)}
+
+
+@dataclass(frozen=True)
+class Withheld:
+    reason: str
+
+    def to_record(self) -> dict[str, Any]:
+        return {"withheld": self.reason}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    prepared: Prepared = field(repr=False)
+    """The document, and what was set aside in it."""
+    targets: Mapping[str, Answer | Withheld]
+
+    @property
+    def id(self) -> str:
+        return self.prepared.document.id
+
+    @property
+    def stated(self) -> Mapping[str, Label]:
+        """The labels that the document's own ruling states. The model did not read them."""
+        return self.prepared.stated
+
+    def to_record(self) -> dict[str, Any]:
+        """The JSON record that the command prints."""
+        record: dict[str, Any] = {"id": self.id}
+        if self.stated:
+            record["stated"] = {name: _plain(label) for name, label in self.stated.items()}
+        record["targets"] = {name: answer.to_record() for name, answer in self.targets.items()}
+        return record
+
+
+def _plain(label: Label) -> str | list[str]:
+    return label if isinstance(label, str) else list(label)
