@@ -1,0 +1,15 @@
+"""The European Court of Human Rights, as the library sees it."""
+
+import re
+
+from decidendi.courts.court import Court
+from decidendi.courts.ecthr.articles import describe_article
+from decidendi.courts.ecthr.sections import find_sections
+
+COURT = Court(
+    name="ecthr",
+    title="European Court of Human Rights",
+    find_sections=find_sections,
+    describe_label=describe_article,
+    case_id=re.compile(r"001-[0-9]+"),
+)
