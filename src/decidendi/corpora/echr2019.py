@@ -31,7 +31,7 @@ METADATA_CREDIT = (
 
 # Exact names: the original archive also has anonymised copies, in EN_train_Anon and so on.
 _SPLITS = {"EN_train": "train", "EN_dev": "dev", "EN_test": "test"}
-_MERGED = {article: article.partition("-")[0] for article in SUBSTANTIVE if article.startswith("P")}
+_MERGED = {article: article.partition("-")[0] for article in sorted(SUBSTANTIVE) if article.startswith("P")}
 
 
 class _Record(BaseModel):
@@ -121,10 +121,10 @@ def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dic
     """The repaired labels and the published ones."""
     conclusion = parse_conclusion(record.conclusion)
     listed = cited_articles([*record.violated_articles, *record.violated_paragraphs])
-    # The lists lose Protocol 1, and count the 8 of "14+8" as violated. They add what the conclusion garbles.
-    violated = conclusion.violated | (listed - conclusion.read_with)
+    # The lists lose Protocol 1, and count the 8 of "14+8" as violated: they serve only for want of a finding.
+    violated = conclusion.violated if conclusion.violated or conclusion.not_violated else listed
     labels: dict[str, Label] = {
-        "outcome": _outcome(violated or record.violated_articles),
+        "outcome": _outcome(violated),
         "violated": _substantive(violated),
     }
     published: dict[str, Label] = {
@@ -143,7 +143,8 @@ def _outcome(violated: Iterable[str]) -> str:
 
 
 def _substantive(articles: frozenset[str]) -> tuple[str, ...]:
-    return tuple(article for article in SUBSTANTIVE if article in articles)
+    """In the Convention's order, then the protocols'."""
+    return tuple(sorted(articles & SUBSTANTIVE, key=lambda article: (len(article), article)))
 
 
 def _hudoc_articles(path: Path) -> Mapping[str, str]:
