@@ -12,11 +12,11 @@ _OF_PROTOCOL = re.compile(
 )
 _CITATION = r"(?:P\d{1,2}-)?\d{1,2}(?:-\w)*(?!\w)"
 _ARTICLE = re.compile(r"(?<![\w-])(P\d{1,2}-\d{1,2}|\d{1,2})(?:-\w)*(?!\w)", re.I)
-_ARTICLE_WORD = r"(?:o?f |od |de |du )?(?:the |former |l['’])?(?:art[a-z]{0,6} ?\.{0,2} ?)?"
+_ARTICLE_WORD = r"(?:o?f |od? |de |du )?(?:the |former |l['’])?(?:art[a-z]{0,6} ?\.{0,2} ?)?"
 _IN_CONJUNCTION = r"(?:read |taken )?(?:in conjunction with|together with|in the light of)"
 _CITED = rf"{_CITATION}(?:(?: ?\+ ?| {_IN_CONJUNCTION} ){_ARTICLE_WORD}{_CITATION})*"
 _FINDING = re.compile(
-    r"(?P<no>non?[- ]|pas de )?(?:substantive |procedural )?violations? (?:of the \w{1,12} aspect )?"
+    r"(?P<no>non?[- ]|pas de )?(?:substantive |procedural )?violations? ?(?:of the \w{1,12} aspect )?"
     rf"{_ARTICLE_WORD}(?P<cited>{_CITED}(?:(?:,|,? and|,? or| et| nor) {_ARTICLE_WORD}{_CITED})*)",
     re.I,
 )

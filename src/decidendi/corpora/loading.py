@@ -7,6 +7,10 @@ from typing import Protocol
 from decidendi.corpora import echr2019
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
+from decidendi.corpora.table import load_table
+from decidendi.documents.files import is_table, read_rows
+from decidendi.documents.formats import TABLE_READERS
+from decidendi.documents.row import make_row
 from decidendi.errors import DecidendiError
 
 CorpusSource = str | Path | Corpus | Iterable[Mapping[str, object]]
@@ -21,6 +25,7 @@ class Layout(Protocol):
 
 LAYOUTS: tuple[Layout, ...] = (echr2019,)
 _DEFAULTS = CorpusOptions()
+_ROWS = "rows"
 
 
 def load_corpus(source: CorpusSource, options: CorpusOptions = _DEFAULTS) -> Corpus:
@@ -28,11 +33,15 @@ def load_corpus(source: CorpusSource, options: CorpusOptions = _DEFAULTS) -> Cor
     if isinstance(source, Corpus):
         return source
     if not isinstance(source, str | Path):
-        raise DecidendiError("rows are not a known corpus layout")
+        rows = (make_row(_ROWS, number, record) for number, record in enumerate(source, start=1))
+        return load_table(rows, _ROWS, options)
     path = Path(source)
     if not path.exists():
         raise DecidendiError(f"{path}: no such file or folder")
     for layout in LAYOUTS:
         if layout.matches(path):
             return layout.load(path, options)
-    raise DecidendiError(f"{path}: not a known corpus layout")
+    if not is_table(path):
+        tables = ", ".join(TABLE_READERS)
+        raise DecidendiError(f"{path}: is neither a table ({tables}) nor a public corpus in a known layout")
+    return load_table(read_rows(path), path.name, options)

@@ -1,0 +1,83 @@
+"""A user's own corpus: a table with a text and its labels in each row."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from decidendi.corpora.corpus import Case, Corpus
+from decidendi.corpora.labels import LabelCell, column_labels, label_cell
+from decidendi.corpora.options import CorpusOptions
+from decidendi.corpora.spool import Spool
+from decidendi.documents.row import Row, column_key, no_column, shown
+from decidendi.errors import DecidendiError
+
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+    # ILDC's cases with experts' explanations, which are neither learnt from nor part of its test split.
+    "expert": "expert",
+}
+_YEAR_COLUMNS = ("year", "date")
+_YEAR = re.compile(r"(?<!\d)((?:1[5-9]|20)\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+
+
+def load_table(rows: Iterable[Row | DecidendiError], name: str, options: CorpusOptions) -> Corpus:
+    """Stops at the first bad row: figures from a corpus that lost rows would mislead."""
+    columns = {target: column_key(target) for target in options.labels or ("label",)}
+    cells: dict[str, list[LabelCell]] = {target: [] for target in columns}
+    spool = Spool()
+    cases = []
+    row_of: dict[str, int] = {}
+    found: dict[str, None] = {}
+    source = name
+    for row in rows:
+        if isinstance(row, DecidendiError):
+            raise row
+        case = _unlabelled_case(row, name, spool, hidden={"split", *columns.values()})
+        if row_of.setdefault(case.id, row.number) != row.number:
+            raise row.error(f"has the same id as row {row_of[case.id]}")
+        cases.append(case)
+        for target, column in columns.items():
+            cells[target].append(label_cell(row, column))
+        found.update(dict.fromkeys(row.cells))
+        source = row.source
+    if not cases:
+        raise DecidendiError(f"{source}: the table is empty")
+
+    values = {target: column_labels(column) for target, column in cells.items()}
+    for target, column in columns.items():
+        if column not in found:
+            raise DecidendiError(
+                f"{source}: {no_column(target, found)}; name the labels' column with --label"
+            )
+        if not any(values[target]):
+            raise DecidendiError(f"{source}: the column {target!r} has no labels")
+    labelled = (
+        replace(case, labels={t: value for t in columns if (value := values[t][index]) is not None})
+        for index, case in enumerate(cases)
+    )
+    return Corpus(name, tuple(labelled))
+
+
+def _unlabelled_case(row: Row, table: str, spool: Spool, hidden: set[str]) -> Case:
+    document = row.document(table)
+    metadata = {column: cell for column, cell in document.metadata.items() if column not in hidden}
+    return Case(document.id, spool.keep(document.text), {}, _split(row), _year(row), metadata)
+
+
+def _split(row: Row) -> str:
+    if "split" not in row.cells:
+        return "train"
+    if (split := _SPLITS.get(row.cell("split").casefold())) is None:
+        raise row.error(f"the split is {shown(row.cell('split'))}, not train, dev or test")
+    return split
+
+
+def _year(row: Row) -> int | None:
+    for column in _YEAR_COLUMNS:
+        if label_cell(row, column):
+            if (year := _YEAR.search(row.cell(column))) is None:
+                raise row.error(f"the {column} {shown(row.cell(column))} has no year of four digits")
+            return int(year[1])
+    return None

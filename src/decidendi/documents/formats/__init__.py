@@ -1,0 +1,25 @@
+"""One reader for each file format. A new format is one file here, and one line in a table below."""
+
+import io
+from collections.abc import Callable, Iterator
+
+from decidendi.documents.formats import delimited, jsonl, text
+from decidendi.documents.row import Row
+from decidendi.errors import DecidendiError
+
+DocumentReader = Callable[[io.BufferedReader, str], str]
+"""From a file's bytes, and its name for messages, to its text."""
+TableReader = Callable[[io.BufferedReader, str], Iterator[Row | DecidendiError]]
+"""Yields the error of a bad row and goes on; raises where the rest cannot be read."""
+
+DOCUMENT_READERS: dict[str, DocumentReader] = {
+    ".txt": text.read_text,
+}
+TABLE_READERS: dict[str, TableReader] = {
+    ".csv": delimited.read_csv,
+    ".tsv": delimited.read_tsv,
+    ".jsonl": jsonl.read_jsonl,
+    ".ndjson": jsonl.read_jsonl,
+}
+NOT_PLAIN_TEXT = frozenset([".doc", ".docx", ".htm", ".html", ".json", ".odt", ".parquet", ".pdf", ".rtf", ".xls", ".xlsx", ".xml", ".zip"])
+"""Refused unless they have a reader. Any other suffix is read as text, since "Smith v. Jones" has one."""
