@@ -1,12 +1,115 @@
-"""The parts of a judgment or decision that exist only because the case was decided."""
+"""The parts of a judgment or decision that exist only because the case was decided.
 
-import re
+What is left is what the 2019 corpus holds: all from the facts' heading to the complaints, the proceedings before
+the Commission or the reasoning, whichever comes first.
+"""
+
+from itertools import pairwise
 
 from decidendi.courts.court import Removed, Sections
+from decidendi.courts.ecthr.headings import Heading, Page
+from decidendi.courts.ecthr.ruling import find_ruling, read_ruling
 
-_END_OF_FACTS = re.compile(r"^(?:AS TO )?THE LAW\b|^FOR THESE REASONS", re.MULTILINE)
+_FACTS = (
+    r"(?:as to )?the facts(?: and procedure)?|facts(?: and procedure)?|procedure and facts"
+    r"|subject matter of the case|en fait|faits(?: et proc[eé]dure)?|proc[eé]dure et faits|objet de l'affaire"
+)
+_OPENING = r"proc[eé]dure|introduction"
+_REASONING = r"as to the law|the law|the court's assessment|en droit|appr[eé]ciation de la cour"
+_FIRST_COMPLAINT = r"alleged violations? of articles? [0-9]+"
+_AFTER_THE_FACTS = {
+    "complaints": r"complaints?|griefs?",
+    "Commission's opinion": r"proceedings before the commission|proc[eé]dure devant la commission",
+    "final submissions": r"(?:(?:the )?government's )?final submissions(?: made)?(?: to the court)?"
+    r"(?: by the government)?|conclusions pr[eé]sent[eé]es [aà] la cour",
+}
+_QUESTIONS = r"questions? (?:to the|aux) parties"
+_OPINION = (
+    r"(?:(?:joint|partly|partially|concurring|dissenting|separate|individual),? ){1,5}opinion"
+    r"|opinion (?:en partie |partiellement |commune )?(?:dissidente|concordante|s[eé]par[eé]e)"
+)
+_DELIVERY = (
+    r"delivers the following judgment(?:[^:.]{0,200}:)?|deliberated[^:.]{0,200}?decides as follows\s*+:?"
+    r"|rend l'arrêt que voici(?:[^:.]{0,200}:)?|rend la décision suivante\s*+:?"
+)
+_TITLE = r"case of |affaire |application no|requête n|strasbourg|•"
+_CONVENTION_TALK = r"alleged|violation|convention|government|gouvernement|the court (?:notes|finds|considers)"
+_SENTENCE_END = r"[a-z0-9é]{4}[)”]?\s?\.\s"
+_CHARACTERS_A_SENTENCE = 1000
 
 
 def find_sections(text: str) -> Sections:
-    match = _END_OF_FACTS.search(text)
-    return Sections((Removed(match.start(), len(text), "reasoning"),) if match else ())
+    page = Page(text)
+    reasonings = page.headings(_REASONING)
+    facts = _find_facts(page, reasonings)
+    delivery = page.matches(_DELIVERY, 0, facts.start if facts else None)[:1]
+    delivered = delivery[0].end() if delivery and not page.quoted(delivery[0].start()) else 0
+    body = facts.end if facts else delivered
+
+    ruling = find_ruling(page, body)
+    reasoning = _find_reasoning(page, [found for found in reasonings if found.start >= body], body, ruling)
+    ends = {"reasoning": reasoning, "ruling": ruling}
+    stated = {}
+    if ruling is not None:
+        opinions = (match.start() for match in page.matches(_OPINION, ruling))
+        opinion = next((start for start in opinions if text[start : start + 5].isupper()), None)
+        ends["separate opinions"] = opinion
+        stated = read_ruling(text[ruling:opinion])
+    decided = reasoning is not None or ruling is not None
+    if facts and not decided:
+        ends["Court's questions"] = _first(page.headings(_QUESTIONS, body))
+    end = min((start for start in ends.values() if start is not None), default=len(text))
+
+    # Only the Court's own front matter goes. What a lawyer writes above a heading "The facts" is kept.
+    removed = []
+    openings = page.headings(_OPENING, delivered, facts.start if facts else delivered + 100) if body else []
+    titled = facts is not None and (openings or page.has(_TITLE, 0, facts.start))
+    if delivered or (titled and facts and facts.capitals and end < len(text)):
+        if facts is None:
+            body = openings[0].end if openings else body
+        elif openings:
+            removed.append(Removed(openings[0].start, body, "procedure"))
+        removed.insert(0, Removed(0, removed[0].start if removed else body, "front matter"))
+    if decided and (facts or delivered):
+        for reason, pattern in _AFTER_THE_FACTS.items():
+            ends[reason] = _first([found for found in page.headings(pattern, body, end) if found.capitals][-1:])
+
+    starts = sorted((start, reason) for reason, start in ends.items() if start is not None)
+    removed += [Removed(start, stop, reason) for (start, reason), (stop, _) in pairwise([*starts, (len(text), "")])]
+    return Sections(tuple(span for span in removed if span.start < span.end), stated)
+
+
+def _first(headings: list[Heading]) -> int | None:
+    return headings[0].start if headings else None
+
+
+def _find_facts(page: Page, reasonings: list[Heading]) -> Heading | None:
+    """The first heading of the facts that is no entry in a table of contents."""
+    headings = page.headings(_FACTS)
+    for reasoning in reasonings[:2]:
+        before = [found for found in headings if found.start < reasoning.start]
+        after = headings[len(before) :]
+        if before and after and _is_list(page, before[0].end, reasoning.start):
+            headings = after
+        elif reasoning.capitals:
+            headings = before
+    return next((found for found in headings if found.capitals), headings[0] if headings else None)
+
+
+def _is_list(page: Page, start: int, end: int) -> bool:
+    return len(page.matches(_SENTENCE_END, start, end)) * _CHARACTERS_A_SENTENCE < end - start
+
+
+def _find_reasoning(page: Page, headings: list[Heading], body: int, ruling: int | None) -> int | None:
+    """A domestic judgment in the facts can have the same heading, but what follows it is not about the Convention."""
+    headings = [found for found in headings if ruling is None or found.start < ruling]
+    capitals = [found for found in headings if found.capitals]
+    for found in capitals or headings:
+        if page.has(_CONVENTION_TALK, found.end, found.end + 500):
+            return found.start
+    if capitals:
+        return capitals[-1].start
+    if ruling is None:
+        return None
+    complaints = (match.start() for match in page.matches(_FIRST_COMPLAINT, body, ruling))
+    return next((start for start in complaints if page.text[start : start + 7].isupper()), _first(headings[-1:]))
