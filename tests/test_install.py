@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from decidendi.model import load
+
 ROOT = Path(__file__).parents[1]
 
 PREDICT = """
@@ -35,10 +37,9 @@ def site(tmp_path_factory):
 
 def test_the_wheel_holds_its_types_and_the_whole_bundled_model(site):
     assert (site / "decidendi/py.typed").is_file()
-    model = site / "decidendi/bundled/ecthr"
-    files = json.loads((model / "manifest.json").read_text(encoding="utf-8"))["files"]
-    assert files
-    assert {name: (model / name).stat().st_size for name in files} == files
+    assert (site / "decidendi/bundled/ecthr/README.md").is_file()
+    # Loading checks every file against the manifest.
+    assert load(site / "decidendi/bundled/ecthr").manifest == load("ecthr").manifest
 
 
 def test_the_wheel_explains_a_case_outside_the_checkout_without_torch(site, tmp_path):

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from decidendi.runtime.arrays import Bools, Floats, Ints
 
 Kind = Literal["single", "multi"]
 Average = Literal["macro", "micro", "weighted"]
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
 
 AVERAGES: tuple[Average, ...] = ("macro", "micro", "weighted")
 BINS = 10
@@ -24,17 +23,17 @@ BINS = 10
 class Counts:
     """The confusion counts of each label against the rest, shaped `[..., labels]`."""
 
-    hits: Integers
-    false_alarms: Integers
-    misses: Integers
+    hits: Ints
+    false_alarms: Ints
+    misses: Ints
 
     @classmethod
-    def of(cls, gold: Flags, predicted: Flags) -> "Counts":
+    def of(cls, gold: Bools, predicted: Bools) -> "Counts":
         hits = (gold & predicted).sum(-2)
         return cls(hits, predicted.sum(-2) - hits, gold.sum(-2) - hits)
 
     @property
-    def support(self) -> Integers:
+    def support(self) -> Ints:
         return self.hits + self.misses
 
     def by_label(self) -> dict[str, Floats]:
@@ -59,14 +58,14 @@ class Counts:
 class Reliability:
     """Equal-width bins of probability, shaped `[..., BINS]`."""
 
-    counts: Integers
+    counts: Ints
     probability: Floats
     """The mean in each bin."""
     frequency: Floats
     """How often the label held in each bin."""
 
     @classmethod
-    def of(cls, kind: Kind, gold: Flags, probabilities: Floats) -> "Reliability":
+    def of(cls, kind: Kind, gold: Bools, probabilities: Floats) -> "Reliability":
         """Bins the second of two single labels, the likeliest of more, or every label of a multi-label."""
         if kind == "single" and gold.shape[-1] == 2:
             gold, probabilities = gold[..., 1:], probabilities[..., 1:]
@@ -89,12 +88,12 @@ class Reliability:
         return _ratio((gaps * self.counts).sum(-1), self.counts.sum(-1))
 
 
-def accuracy(gold: Flags, predicted: Flags) -> Floats:
+def accuracy(gold: Bools, predicted: Bools) -> Floats:
     """The share of cases with every label right."""
     return _ratio((gold == predicted).all(-1).sum(-1), gold.shape[-2])
 
 
-def auc_by_label(gold: Flags, probabilities: Floats) -> Floats:
+def auc_by_label(gold: Bools, probabilities: Floats) -> Floats:
     """The area under each label's ROC curve, from the rank sum. A tie counts a half."""
     from scipy.stats import rankdata
 
@@ -104,18 +103,18 @@ def auc_by_label(gold: Flags, probabilities: Floats) -> Floats:
     return _ratio(rank_sum - positives * (positives + 1) / 2, pairs, undefined=np.nan)
 
 
-def auc(gold: Flags, probabilities: Floats) -> Floats:
+def auc(gold: Bools, probabilities: Floats) -> Floats:
     """The mean over the labels that have an AUC. For two single labels it is the usual binary AUC."""
     areas = auc_by_label(gold, probabilities)
     return _ratio(np.nansum(areas, -1), np.isfinite(areas).sum(-1), undefined=np.nan)
 
 
-def confusion(gold: Flags, predicted: Flags) -> Integers:
+def confusion(gold: Bools, predicted: Bools) -> Ints:
     """For single labels: the cases of each gold label (row) that got each prediction (column)."""
     return np.swapaxes(gold, -1, -2).astype(np.int64) @ predicted.astype(np.int64)
 
 
-def figures(kind: Kind, gold: Flags, probabilities: Floats, predicted: Flags) -> dict[str, Floats]:
+def figures(kind: Kind, gold: Bools, probabilities: Floats, predicted: Bools) -> dict[str, Floats]:
     """`accuracy`, `macro_f1`, `micro_recall` and the like, `auc` and `calibration_error`."""
     counts = Counts.of(gold, predicted)
     return {
@@ -130,7 +129,7 @@ def figures(kind: Kind, gold: Flags, probabilities: Floats, predicted: Flags) ->
     }
 
 
-def summarise(kind: Kind, gold: Flags, probabilities: Floats, predicted: Flags) -> dict[str, float]:
+def summarise(kind: Kind, gold: Bools, probabilities: Floats, predicted: Bools) -> dict[str, float]:
     """The `figures` of one set of cases as plain numbers, without any that is undefined."""
     found = figures(kind, gold, probabilities, predicted)
     return {name: float(value) for name, value in found.items() if np.isfinite(value)}

@@ -1,0 +1,3 @@
+from decidendi.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The `decidendi` command. A command imports the library when it runs, so that `--help` is instant."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from decidendi.cli import evaluate, explain, predict, train
+from decidendi.cli.messages import without_tracebacks
+
+# Plain help, since rich takes as long to import as all the rest.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(predict.predict)
+app.command()(explain.explain)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"decidendi {version('decidendi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Read a whole court case, predict its outcome and cite the passages behind the prediction."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    with without_tracebacks():
+        app(arguments, prog_name="decidendi")

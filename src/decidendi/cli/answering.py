@@ -1,0 +1,49 @@
+"""The run that `predict` and `explain` share: read the inputs, answer each, write the answers."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import typer
+
+from decidendi.cli.messages import complain, tracked
+from decidendi.cli.options import Format
+from decidendi.cli.output import choose_format, open_output
+from decidendi.documents.document import Document
+from decidendi.documents.reading import read_inputs
+from decidendi.errors import DecidendiError
+from decidendi.render.formats import WRITERS
+from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.prediction import Prediction
+
+Answering = Callable[[Iterable[Document | DecidendiError]], Iterable[Prediction | DecidendiError]]
+
+
+def answer_inputs(
+    inputs: Sequence[str], answer: Answering, manifest: Manifest, format: Format | None, out: Path | None
+) -> None:
+    """A bad document gets one line and exit status 1, and the others are still answered."""
+    write = WRITERS[choose_format(Format, format, out)]
+    results = answer(read_inputs(inputs))
+    # Results that scroll by on the terminal are their own progress bar.
+    if out or not sys.stdout.isatty():
+        results = tracked(results, "Reading")
+    answered = failed = 0
+
+    def predictions() -> Iterator[Prediction]:
+        nonlocal answered, failed
+        for result in results:
+            if isinstance(result, DecidendiError):
+                failed += 1
+                complain(result)
+            else:
+                answered += 1
+                yield result
+
+    with open_output(out, inputs) as file:
+        write(predictions(), manifest, file)
+        if not answered:
+            # Leaving by an exception keeps an earlier --out file as it was.
+            raise typer.Exit(1) if failed else DecidendiError("the input holds no document")
+    if failed:
+        raise typer.Exit(1)

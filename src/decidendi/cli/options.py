@@ -1,0 +1,46 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_MODEL = "ecthr"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="INPUT",
+        help="A document, a folder, a table with a 'text' column, or - for standard input.",
+    ),
+]
+CorpusPath = Annotated[
+    Path,
+    typer.Argument(metavar="CORPUS", help="A table with 'text' and 'label' columns, or a public corpus."),
+]
+ModelName = Annotated[
+    str, typer.Option("--model", metavar="NAME|DIR", help="A bundled model, or a folder that train wrote.")
+]
+ResultFormat = Annotated[
+    Format | None, typer.Option("--format", help="By default a table, or what the suffix of --out says.")
+]
+OutFile = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Write here instead of to standard output.")
+]
+AnswerAll = Annotated[
+    bool, typer.Option("--answer-all", help="Give a figure even where the text is too little to go on.")
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--label", metavar="COLUMN", help="A column of labels other than 'label'. Repeat for several."
+    ),
+]

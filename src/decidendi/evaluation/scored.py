@@ -1,0 +1,157 @@
+"""One target's answers beside the gold labels, case by case."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from decidendi.corpora.labels import label_key
+from decidendi.courts.court import Label
+from decidendi.evaluation import metrics
+from decidendi.runtime.arrays import Bools, Floats, Ints
+from decidendi.runtime.manifest import Target
+from decidendi.runtime.prediction import Answer
+
+
+class Trial(NamedTuple):
+    """What the model answered for one case, and what it should have."""
+
+    place: int
+    gold: Label
+    answer: Answer
+    withheld: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """The arrays have a row for each case whose label is known, and a column for each of `labels`."""
+
+    target: Target = field(repr=False)
+    labels: tuple[str, ...]
+    """The model's labels as the corpus merges them, then the `unknown` ones."""
+    unknown: tuple[str, ...]
+    """Gold labels that the model lacks. They have probability 0 and count as misses."""
+    places: Ints = field(repr=False)
+    """Each row's place in `Report.cases`."""
+    gold: Bools = field(repr=False)
+    probabilities: Floats = field(repr=False)
+    predicted: Bools = field(repr=False)
+    withheld: Bools = field(repr=False)
+    """Whether `predict` would have withheld each row's answer."""
+
+    @classmethod
+    def of(cls, target: Target, trials: Sequence[Trial], merged: Mapping[str, str]) -> "Scored":
+        # A test table may write "Violation" where the training table wrote "violation".
+        wholes = {label_key(label): merged.get(label, label) for label in (*merged, *target.labels)}
+
+        def merge(label: Label) -> list[str]:
+            parts = (label,) if isinstance(label, str) else label
+            return [wholes.get(label_key(part), part) for part in parts]
+
+        known = tuple(dict.fromkeys(merge(target.labels)))
+        unknown = tuple(sorted({label for trial in trials for label in merge(trial.gold)} - set(known)))
+        columns = {label: column for column, label in enumerate(known + unknown)}
+
+        def mark(rows: Iterable[Label]) -> Bools:
+            flags = np.zeros((len(trials), len(columns)), dtype=bool)
+            for row, labels in enumerate(rows):
+                flags[row, [columns[label] for label in merge(labels)]] = True
+            return flags
+
+        # Single labels exclude each other, so their parts add up. Otherwise the likeliest part stands
+        # for the whole, which passes the threshold just when some part does.
+        join = np.add if target.kind == "single" else np.maximum
+        probabilities = np.zeros((len(trials), len(columns)))
+        for part, whole in zip(target.labels, merge(target.labels), strict=True):
+            column = probabilities[:, columns[whole]]
+            join(column, [trial.answer.probabilities[part] for trial in trials], out=column)
+        return cls(
+            target,
+            known + unknown,
+            unknown,
+            places=np.array([trial.place for trial in trials]),
+            gold=mark(trial.gold for trial in trials),
+            probabilities=probabilities,
+            predicted=mark(trial.answer.predicted for trial in trials),
+            withheld=np.array([trial.withheld for trial in trials]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def select(self, rows: Bools | Ints) -> "Scored":
+        return replace(
+            self,
+            places=self.places[rows],
+            gold=self.gold[rows],
+            probabilities=self.probabilities[rows],
+            predicted=self.predicted[rows],
+            withheld=self.withheld[rows],
+        )
+
+    def majority(self) -> "Scored":
+        """The baseline: every case gets the commonest label, and any other that most of these cases have."""
+        rates = self.gold.mean(0)
+        answer = (rates > 0.5) | (np.arange(len(rates)) == rates.argmax())
+        return replace(
+            self,
+            probabilities=np.broadcast_to(rates, self.gold.shape),
+            predicted=np.broadcast_to(answer, self.gold.shape),
+        )
+
+    def summary(self) -> dict[str, float]:
+        return metrics.summarise(self.target.kind, self.gold, self.probabilities, self.predicted)
+
+    def by_label(self) -> dict[str, dict[str, float]]:
+        """The counts and figures of each label that is gold or predicted somewhere."""
+        counts = metrics.Counts.of(self.gold, self.predicted)
+        columns = {
+            "support": counts.support,
+            **vars(counts),
+            **counts.by_label(),
+            "auc": metrics.auc_by_label(self.gold, self.probabilities),
+        }
+        return {
+            label: {
+                name: values[place].item() for name, values in columns.items() if np.isfinite(values[place])
+            }
+            for place, label in enumerate(self.labels)
+            if counts.support[place] or counts.false_alarms[place]
+        }
+
+    def confusion(self) -> dict[str, dict[str, int]]:
+        """For a single-label target: counts by gold label, then by predicted label."""
+        rows = metrics.confusion(self.gold, self.predicted).tolist()
+        return {
+            label: dict(zip(self.labels, row, strict=True))
+            for label, row in zip(self.labels, rows, strict=True)
+        }
+
+    def bins(self) -> list[dict[str, float]]:
+        """The calibration bins that hold anything."""
+        found = metrics.Reliability.of(self.target.kind, self.gold, self.probabilities)
+        return [
+            {
+                "low": place / metrics.BINS,
+                "high": (place + 1) / metrics.BINS,
+                "count": count,
+                "probability": float(found.probability[place]),
+                "frequency": float(found.frequency[place]),
+            }
+            for place, count in enumerate(found.counts.tolist())
+            if count
+        ]
+
+    def to_record(self, detailed: bool = True) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "cases": len(self),
+            "withheld": int(self.withheld.sum()),
+            "figures": self.summary(),
+            "majority": self.majority().summary(),
+        }
+        if detailed:
+            record |= {"labels": self.by_label(), "unknown_labels": list(self.unknown), "bins": self.bins()}
+            if self.target.kind == "single":
+                record["confusion"] = self.confusion()
+        return record

@@ -1,0 +1,23 @@
+"""Figures and labels in words."""
+
+from decidendi.courts.registry import get_court
+from decidendi.runtime.manifest import Manifest, Target
+
+
+def percent(probability: float) -> str:
+    """Whole percents, which never round to a certainty."""
+    rounded = round(100 * probability)
+    return "<1%" if rounded == 0 else ">99%" if rounded == 100 else f"{rounded}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def heading(target: Target) -> str:
+    return target.title or target.name.replace("_", " ").capitalize()
+
+
+def describe(label: str, manifest: Manifest) -> str:
+    """A label in the words of the model's court: "6" as "Article 6: fair trial"."""
+    return get_court(manifest.court).describe_label(label) if manifest.court else label
