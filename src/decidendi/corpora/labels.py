@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +10,7 @@ from decidendi.courts.court import Label
 from decidendi.documents.row import Row, cell_text, is_null
 
 # How R, pandas, Excel and databases write a null into a CSV file. "None" is not here: it is often a label.
-_NULLS = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
+NULLS = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 LabelCell = str | list[str] | None
@@ -18,7 +19,7 @@ LabelCell = str | list[str] | None
 
 def label_key(label: str) -> str:
     """Labels with the same key are one label."""
-    return "".join(_spelling(label).split()).casefold()
+    return "".join(_spelling(unicodedata.normalize("NFKC", label)).split()).casefold().removesuffix(".")
 
 
 def label_cell(row: Row, column: str) -> LabelCell:
@@ -31,7 +32,7 @@ def label_cell(row: Row, column: str) -> LabelCell:
         labels = [cell_text(item) for item in value]
     elif isinstance(value, Mapping):
         raise row.error(f"{column!r} holds an object, not a label or a list of labels")
-    elif is_null(value) or (text := cell_text(value)).casefold() in _NULLS:
+    elif is_null(value) or (text := cell_text(value)).casefold() in NULLS:
         return None
     elif ";" in text:
         labels = text.split(";")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from decidendi.corpora.corpus import Case, Corpus
-from decidendi.corpora.labels import LabelCell, column_labels, label_cell
+from decidendi.corpora.labels import NULLS, LabelCell, column_labels, label_cell
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.spool import Spool
 from decidendi.documents.row import Row, column_key, no_column, shown
@@ -76,8 +76,8 @@ def _split(row: Row) -> str:
 
 def _year(row: Row) -> int | None:
     for column in _YEAR_COLUMNS:
-        if label_cell(row, column):
-            if (year := _YEAR.search(row.cell(column))) is None:
-                raise row.error(f"the {column} {shown(row.cell(column))} has no year of four digits")
+        if (cell := row.cell(column)) and cell.casefold() not in NULLS:
+            if (year := _YEAR.search(cell)) is None:
+                raise row.error(f"the {column} {shown(cell)} has no year of four digits, as 2014-03-31 has")
             return int(year[1])
     return None

@@ -15,9 +15,8 @@ from decidendi.errors import DecidendiError
 def atomic_write(path: str | Path, encoding: str = "utf-8") -> Iterator[TextIO]:
     """A text stream, line ends untranslated, that replaces `path` only if the block ends without an error."""
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            # A pipe or a device such as /dev/null has no contents to protect, and must not be replaced.
-            with Path(path).open("w", encoding=encoding, newline="") as stream:
+        if _is_stream(Path(path)):
+            with Path(path).open("a", encoding=encoding, newline="") as stream:
                 yield stream
         else:
             with _draft_of(Path(os.path.realpath(path)), encoding) as stream:
@@ -26,8 +25,15 @@ def atomic_write(path: str | Path, encoding: str = "utf-8") -> Iterator[TextIO]:
         raise DecidendiError(f"{path}: cannot be written ({error.strerror or error})") from error
 
 
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device must not be replaced, nor the file that a shell has put behind /dev/stdout."""
+    return path.as_posix().startswith(("/dev/std", "/dev/fd/")) or (path.exists() and not path.is_file())
+
+
 @contextmanager
 def _draft_of(target: Path, encoding: str) -> Iterator[TextIO]:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError("it is read-only")
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with draft.open("x", encoding=encoding, newline="") as stream:

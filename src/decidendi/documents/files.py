@@ -33,12 +33,11 @@ def read_file_text(path: Path) -> str:
     suffix = _suffix(path)
     with _open(path) as stream:
         if suffix in NOT_PLAIN_TEXT and suffix not in DOCUMENT_READERS:
-            raise DecidendiError(
-                f"{path}: {suffix} files cannot be read; save it as {', '.join([*DOCUMENT_READERS, *TABLE_READERS])}"
-            )
+            known = ", ".join([*DOCUMENT_READERS, *TABLE_READERS])
+            raise DecidendiError(f"{path}: {suffix} files cannot be read; save it as one of {known}")
         if (size := path.stat().st_size) > MAX_BYTES:
             raise DecidendiError(
-                f"{path}: at {size / 1e6:,.0f} MB, is over the limit of {MAX_BYTES // 10**6} MB for one document"
+                f"{path}: is {size / 1e6:,.0f} MB, and the limit for one document is {MAX_BYTES // 10**6} MB"
             )
         return DOCUMENT_READERS.get(suffix, read_text)(stream, str(path))
 

@@ -29,7 +29,7 @@ def read(path: str | Path) -> Document:
 
 
 def read_inputs(paths: str | Path | Iterable[str | Path]) -> Iterator[Document | DecidendiError]:
-    """The documents in files, folders, tables and "-", one at a time. A bad one gives its error in its place."""
+    """The documents in files, folders, tables and "-", one at a time. A bad one gives its error."""
     for path in [paths] if isinstance(paths, str | Path) else paths:
         try:
             if str(path) == STANDARD_INPUT:

@@ -37,7 +37,7 @@ class Row:
         paragraphs = value if isinstance(value, list | tuple) else [] if is_null(value) else [value]
         if not all(isinstance(paragraph, str) for paragraph in paragraphs):
             raise self.error("text is neither a string nor a list of strings")
-        text = cell_text("\n".join(paragraphs))
+        text = "\n".join(map(cell_text, paragraphs))
         if fault := text_fault(text):
             raise self.error(fault)
         metadata = {
@@ -76,7 +76,7 @@ def cell_text(value: object) -> str:
         return ";".join(map(cell_text, value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    # JSON can spell half a surrogate pair, which nothing can tokenise or write out. One for one keeps offsets.
+    # JSON can spell half a surrogate pair, which cannot be tokenised or written. One for one keeps offsets.
     return _SURROGATE.sub("\ufffd", str(value))
 
 
@@ -93,7 +93,7 @@ def no_column(wanted: str, found: Iterable[str]) -> str:
 
 
 def shown(name: str) -> str:
-    """A name or value for a message. Where a header is missing it may be case text, so prose is not quoted."""
+    """A name or value for a message. With no header it may be case text, so prose is not quoted."""
     return (
         repr(name) if len(name) <= _LONGEST_NAME and len(name.split()) <= 3 else f"<{len(name)} characters>"
     )

@@ -21,5 +21,8 @@ TABLE_READERS: dict[str, TableReader] = {
     ".jsonl": jsonl.read_jsonl,
     ".ndjson": jsonl.read_jsonl,
 }
-NOT_PLAIN_TEXT = frozenset([".doc", ".docx", ".htm", ".html", ".json", ".odt", ".parquet", ".pdf", ".rtf", ".xls", ".xlsx", ".xml", ".zip"])
+NOT_PLAIN_TEXT = frozenset(
+    {".doc", ".docx", ".odt", ".pdf", ".rtf", ".htm", ".html", ".xml"}
+    | {".json", ".parquet", ".xls", ".xlsx", ".zip"}
+)
 """Refused unless they have a reader. Any other suffix is read as text, since "Smith v. Jones" has one."""

@@ -50,7 +50,7 @@ def _read(lines: Iterator[str], source: str, delimiters: str) -> Iterator[Row | 
         if _is_blank(cells) or _is_header(cells, columns):
             continue
         if len(cells) < _width(columns) or not _is_blank(cells[_width(columns) :]):
-            cause = f"has {len(cells)} cells where the header has {_width(columns)}"
+            cause = f"the header has {_width(columns)} cells and this row {len(cells)}"
             yield row_error(source, number, f"{cause}; quote a text that holds {delimiter!r} or a line break")
         else:
             yield Row(
@@ -59,13 +59,13 @@ def _read(lines: Iterator[str], source: str, delimiters: str) -> Iterator[Row | 
 
 
 def _find_header(head: Sequence[str], source: str, delimiters: str) -> tuple[int, str, list[str]]:
-    """The first line with a cell `text`, and the delimiter that makes it one. Any line above it is a title."""
+    """The first line with a cell `text`, below any title, and the delimiter that makes it one."""
     candidates = []
     for number, line in enumerate(head, start=1):
         splits = {d: next(csv.reader([line], delimiter=d, skipinitialspace=True), []) for d in delimiters}
         for delimiter, cells in splits.items():
             columns = [column_key(cell) for cell in cells]
-            if "text" in columns:
+            if "text" in columns and _is_title(head[: number - 1], delimiter, len(columns)):
                 if twice := [name for name in columns if name and columns.count(name) > 1]:
                     raise DecidendiError(f"{source}: has two columns named {shown(twice[0])}")
                 return number, delimiter, columns
@@ -74,6 +74,14 @@ def _find_header(head: Sequence[str], source: str, delimiters: str) -> tuple[int
     # A title fills one cell, so the likeliest header is the first line that fills more.
     several = (cells for cells in candidates if sum(map(bool, cells)) > 1)
     raise DecidendiError(f"{source}: {no_column('text', next(chain(several, candidates), []))}")
+
+
+def _is_title(lines: Sequence[str], delimiter: str, width: int) -> bool:
+    """Rather than a header and rows, in which case "text" is only a word in one of this table's cells."""
+    if sum(line.count('"') for line in lines) % 2:
+        return False
+    rows = csv.reader(lines, delimiter=delimiter)
+    return not any(len(cells) == width > 1 and all(cells[1:]) for cells in rows)
 
 
 def _width(columns: Sequence[str]) -> int:
