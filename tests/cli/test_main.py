@@ -79,3 +79,9 @@ def test_train_passes_its_options_on(run, monkeypatch):
     given = {"out": Path("m"), "labels": ("a", "b"), "court": "ecthr", "seed": 0}
     assert (result.status, result.out) == (0, "")
     assert calls == [(Path("c.csv"), given | dict.fromkeys(["recipe", "encoder", "config"]))]
+
+
+def test_closed_standard_output_is_named(run, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", None)
+        assert "standard output is closed" in run("predict", "detention.txt").status

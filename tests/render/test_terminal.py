@@ -22,7 +22,7 @@ def show(manifest):
 
 def test_a_label_has_its_name_bar_probability_and_base_rate(show, predict):
     shown = show(predict())
-    assert re.search(r"● Article 3: torture and ill-treatment +█{14}·{6} +71% +base rate +20%", shown)
+    assert re.search(r"● Article 3: torture and ill-treatment +▆{14}·{6} +71% +base rate +20%", shown)
     assert re.search(r"\n  Article 5: liberty and security .* 22%", shown)
     assert "property" not in shown
     assert shown.endswith("Only an estimate.\n")
@@ -36,7 +36,7 @@ def test_with_no_label_predicted_the_nearest_is_shown(show, predict):
 
 def test_a_withheld_target_has_its_reason_and_no_figure(show, predict):
     shown = show(predict(outcome=Withheld("too little to go on")))
-    assert "Withheld: too little to go on" in shown
+    assert "Withheld (too little to go on)" in shown
     assert "84%" not in shown
 
 
@@ -73,7 +73,7 @@ def test_many_cases_get_a_row_each_under_one_header_and_one_key(show, predict):
         *(predict(id=f"c{n}") for n in range(60)), predict(id="brief", outcome=Withheld("too short"))
     )
     assert len(re.findall(r"^c\d+ +violation \(91%\) +3 \(71%\)", shown, re.MULTILINE)) == 60
-    for once in ("Case ", "Article 3: torture", "base rate 84%", "brief: too short", "Only an estimate."):
+    for once in ("Case ", "Article 3: torture", " 84%", "brief (too short)", "Only an estimate."):
         assert shown.count(once) == 1
 
 

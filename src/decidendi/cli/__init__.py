@@ -42,6 +42,8 @@ def _program(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if sys.stdout is None:
+        sys.exit("decidendi: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     with without_tracebacks():

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import typer
 
-from decidendi.cli.messages import complain, tracked
+from decidendi.cli.messages import complain
 from decidendi.cli.options import Format
 from decidendi.cli.output import choose_format, open_output
+from decidendi.cli.progress import ProgressBar
 from decidendi.documents.document import Document
-from decidendi.documents.reading import read_inputs
+from decidendi.documents.reading import STANDARD_INPUT, read_inputs
 from decidendi.errors import DecidendiError
 from decidendi.render.formats import WRITERS
 from decidendi.runtime.manifest import Manifest
@@ -25,14 +26,14 @@ def answer_inputs(
     """A bad document gets one line and exit status 1, and the others are still answered."""
     write = WRITERS[choose_format(Format, format, out)]
     results = answer(read_inputs(inputs))
-    # Results that scroll by on the terminal are their own progress bar.
-    if out or not sys.stdout.isatty():
-        results = tracked(results, "Reading")
+    # A bar would garble results on the terminal, a pager's too, and text that is being typed.
+    to_file = out is not None or (sys.stdout.seekable() and not sys.stdout.isatty())
+    bar = ProgressBar("Reading", wanted=to_file and STANDARD_INPUT not in inputs)
     answered = failed = 0
 
     def predictions() -> Iterator[Prediction]:
         nonlocal answered, failed
-        for result in results:
+        for result in bar.track(results):
             if isinstance(result, DecidendiError):
                 failed += 1
                 complain(result)
@@ -40,7 +41,7 @@ def answer_inputs(
                 answered += 1
                 yield result
 
-    with open_output(out, inputs) as file:
+    with open_output(out, inputs) as file, bar:
         write(predictions(), manifest, file)
         if not answered:
             # Leaving by an exception keeps an earlier --out file as it was.

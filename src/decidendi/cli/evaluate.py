@@ -1,12 +1,10 @@
 """`decidendi evaluate`."""
 
 from enum import StrEnum
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from decidendi.cli.messages import tracked
 from decidendi.cli.options import DEFAULT_MODEL, CorpusPath, Labels, OutFile
 from decidendi.cli.output import choose_format, open_output
 
@@ -34,6 +32,7 @@ def evaluate(
     out: OutFile = None,
 ) -> None:
     """Score a model on cases that it was not trained on."""
+    from decidendi.cli.progress import ProgressBar
     from decidendi.corpora.loading import load_corpus
     from decidendi.evaluation.report import group_values
     from decidendi.evaluation.scoring import evaluate
@@ -51,7 +50,8 @@ def evaluate(
             # A misspelt column is refused before the long part.
             for column in by or ():
                 group_values(cases.cases, column)
-            report = evaluate(model.predictor, cases, split, partial(tracked, description="Scoring"))
+            with ProgressBar("Scoring") as bar:
+                report = evaluate(model.predictor, cases, split, bar.track)
             if format is ReportFormat.JSON:
                 write_record(report.to_record(by or ()), file)
             else:

@@ -1,14 +1,11 @@
-"""All that goes to standard error: messages, failures and progress."""
+"""Messages and failures, which go to standard error."""
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from decidendi.errors import DecidendiError
-
-Item = TypeVar("Item")
 
 DEBUG = "DECIDENDI_DEBUG"
 
@@ -71,19 +68,3 @@ def needing_extra(extra: str) -> Iterator[None]:
             f"this command needs the '{extra}' extra ({package} is missing). "
             f'In your checkout of decidendi, run: pip install ".[{extra}]"'
         ) from error
-
-
-def tracked(items: Iterable[Item], description: str) -> Iterator[Item]:
-    """The items, behind a progress bar where someone is watching."""
-    if not sys.stderr.isatty():
-        yield from items
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(description, total=len(items) if isinstance(items, Sized) else None)
-        for item in items:
-            yield item
-            progress.advance(task)

@@ -1,7 +1,6 @@
 """Many predictions as terminal text, a row for each case."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from rich.console import Console
@@ -16,37 +15,38 @@ ROWS_AT_ONCE = 50
 
 
 def print_listing(views: Iterator[CaseView], console: Console) -> None:
-    """Prints rows as they come, and then a key to the labels that were seen."""
-    seen: dict[str, dict[str, LabelView]] = {}
-    withheld: Counter[str] = Counter()
-    reasons: dict[str, str] = {}
-    cut = 0
+    """Prints rows as they come, and then the names and base rates of the labels that were predicted."""
+    predicted: dict[str, dict[str, LabelView]] = {}
+    withheld = cut = 0
+    example = ""
     while batch := list(islice(views, ROWS_AT_ONCE)):
-        console.print(_rows(batch, show_header=not seen))
+        console.print(_rows(batch, show_header=not predicted))
         for view in batch:
             cut += bool(view.set_aside)
+            if reasons := [target.withheld for target in view.targets if target.withheld is not None]:
+                withheld += 1
+                example = example or f"{view.id} ({reasons[0]})"
             for target in view.targets:
-                labels = seen.setdefault(target.heading, {})
+                labels = predicted.setdefault(target.heading, {})
                 labels.update((label.label, label) for label in target.labels if label.predicted)
-                if target.withheld is not None:
-                    withheld[target.heading] += 1
-                    reasons.setdefault(target.heading, f"{view.id}: {target.withheld}")
     console.print()
-    for heading, labels in seen.items():
-        notes = [
-            f"{label.description} (base rate {percent(label.base_rate)})"
-            for label in sorted(labels.values(), key=lambda label: -label.base_rate)
-        ]
-        if notes:
-            console.print(plain(f"{heading}: {'; '.join(notes)}.", "dim"))
-        if count := withheld[heading]:
-            console.print(
-                plain(f"{heading}: withheld for {counted(count, 'case')}, first {reasons[heading]}", "dim")
-            )
+    console.print(_key(predicted))
+    console.print()
+    if withheld:
+        console.print(plain(f"Withheld for {counted(withheld, 'case')}, such as {example}.", "dim"))
     if cut:
         note = f"Parts of {counted(cut, 'case')} were set aside. Give one case alone to see which."
-        console.print(Text(note, "dim"))
-    console.print()
+        console.print(note, style="dim")
+
+
+def _key(predicted: Mapping[str, Mapping[str, LabelView]]) -> Table:
+    table = Table(Column("Base rates in past cases"), Column(justify="right"), box=None, pad_edge=False)
+    for heading, labels in predicted.items():
+        if labels:
+            table.add_row(plain(heading))
+        for label in sorted(labels.values(), key=lambda label: -label.base_rate):
+            table.add_row(Text("  ") + plain(label.description), percent(label.base_rate))
+    return table
 
 
 def _rows(views: Sequence[CaseView], show_header: bool) -> Table:
@@ -62,7 +62,7 @@ def _rows(views: Sequence[CaseView], show_header: bool) -> Table:
     for view in views:
         case = plain(view.id)
         if view.stated:
-            case.append("\n  ").append(plain(f"its own ruling: {view.stated[0][1]}", "bold"))
+            case.append("\n  ").append(plain(f"ruled: {view.stated[0][1]}", "bold"))
         table.add_row(case, *map(_cell, view.targets))
     return table
 

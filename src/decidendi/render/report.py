@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -34,18 +34,22 @@ def print_report(report: Report, console: Console, by: Sequence[str] = ()) -> No
         console.print(Text(f"Left out because they have no label: {report.unlabelled:,}."))
     groups = {column: report.by(column) for column in by}
     for name, scored in report.targets.items():
-        console.print()
-        console.print(Group(*_target(scored, report.manifest)))
-        for column in by:
-            console.print(_headlines(column, groups[column][name]))
+        divided = (_headlines(column, groups[column][name]) for column in by)
+        for part in (Group(*_introduction(scored)), *_tables(scored, report.manifest), *divided):
+            console.print()
+            console.print(part)
+    console.print()
 
 
-def _target(scored: Scored, manifest: Manifest) -> Iterator[RenderableType]:
+def _introduction(scored: Scored) -> Iterator[Text]:
     yield plain(f"{heading(scored.target)} ({scored.target.name})", "bold")
     if withheld := int(scored.withheld.sum()):
         yield Text(f"Scored here, but withheld in use: {withheld:,} of {counted(len(scored), 'case')}.")
     if scored.unknown:
         yield plain(f"Labels that the model lacks, counted as misses: {', '.join(scored.unknown)}.")
+
+
+def _tables(scored: Scored, manifest: Manifest) -> Iterator[Table]:
     yield _headlines("", {"model": scored, "majority baseline": scored.majority()})
     yield _labels(scored, manifest)
     if scored.target.kind == "single" and len(scored.labels) <= MOST_CONFUSED:
@@ -78,7 +82,7 @@ def _labels(scored: Scored, manifest: Manifest) -> Table:
 
 
 def _table(first: str, *others: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, border_style="dim", collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, border_style="dim", collapse_padding=True, show_edge=False)
     table.add_column(plain(first), overflow="fold")
     for name in others:
         table.add_column(plain(name), justify="right", overflow="fold")

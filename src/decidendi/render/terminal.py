@@ -20,7 +20,6 @@ from decidendi.runtime.prediction import Prediction
 
 MOST_IN_FULL = 3
 """More cases than this are listed a row each, unless they have passages."""
-BAR = 20
 
 
 def write_table(predictions: Iterable[Prediction], manifest: Manifest, file: TextIO) -> None:
@@ -33,13 +32,17 @@ def print_predictions(predictions: Iterable[Prediction], manifest: Manifest, con
     if len(first) > MOST_IN_FULL and not any(view.passages for view in first):
         print_listing(chain(first, views), console)
     else:
+        key: set[str] = set()
         for view in chain(first, views):
-            console.print(Group(*_case(view)))
+            console.print(Group(*_case(view, bar=20 if console.width >= 80 else 5)))
+            key.update(_key(view))
+        for line in sorted(key):
+            console.print(line, style="dim")
     if first and manifest.notice:
         console.print(plain(manifest.notice, "italic"))
 
 
-def _case(view: CaseView) -> Iterator[RenderableType]:
+def _case(view: CaseView, bar: int) -> Iterator[RenderableType]:
     yield plain(view.id, "bold")
     yield Rule(style="dim")
     if view.stated:
@@ -51,28 +54,24 @@ def _case(view: CaseView) -> Iterator[RenderableType]:
         yield Text()
     for target in view.targets:
         yield plain(target.heading, "bold")
-        yield _target(target)
+        yield _target(target, bar)
         yield Text()
     if view.passages:
         yield from _passages(view.passages)
     read = f"Read {counted(view.words, 'word')}."
     yield plain(f"{read} Set aside: {', '.join(view.set_aside)}." if view.set_aside else read, "dim")
-    if any(target.labels for target in view.targets):
-        yield Text(
-            "● predicted. A base rate is the share of the past cases that the model learnt from.", "dim"
-        )
     yield Text()
 
 
-def _target(target: TargetView) -> Table:
+def _target(target: TargetView, bar: int) -> Table:
     if target.withheld is not None:
         table = Table.grid(Column(width=1), Column(), padding=(0, 1))
-        table.add_row("", plain(f"Withheld: {target.withheld}", "yellow"))
+        table.add_row("", plain(f"Withheld ({target.withheld})", "yellow"))
         return table
     table = Table.grid(
         Column(width=1),
         Column(ratio=1),
-        Column(width=BAR),
+        Column(width=bar),
         Column(width=4, justify="right"),
         Column(width=15),
         padding=(0, 1),
@@ -85,16 +84,18 @@ def _target(target: TargetView) -> Table:
         table.add_row(
             Text("●" if label.predicted else "", "cyan"),
             plain(label.description),
-            _bar(label),
+            _bar(label, bar),
             Text(percent(label.probability), style),
             Text(f" base rate {percent(label.base_rate):>4}", "dim"),
         )
     return table
 
 
-def _bar(label: LabelView) -> Text:
-    filled = round(BAR * label.probability)
-    return Text.assemble(("█" * filled, "cyan" if label.predicted else "dim"), ("·" * (BAR - filled), "dim"))
+def _bar(label: LabelView, width: int) -> Text:
+    filled = round(width * label.probability)
+    return Text.assemble(
+        ("▆" * filled, "cyan" if label.predicted else "dim"), ("·" * (width - filled), "dim")
+    )
 
 
 def _passages(view: PassagesView) -> Iterator[RenderableType]:
@@ -103,10 +104,18 @@ def _passages(view: PassagesView) -> Iterator[RenderableType]:
             yield plain(f"Passages that count {side} {view.subject}", "bold")
             yield _quotations(passages, "§" if view.numbered else "¶", colour)
             yield Text()
-    numbers = (
-        "§ is the case's own paragraph number." if view.numbered else "¶ counts paragraphs from the top."
-    )
-    yield Text(f"{numbers} A weight is how much the passage adds to the log-odds.", "dim")
+
+
+def _key(view: CaseView) -> Iterator[str]:
+    if any(target.labels for target in view.targets):
+        yield "A base rate is how often the label held in past cases. ● marks a prediction."
+    if view.passages:
+        yield (
+            "§ is the case's own paragraph number."
+            if view.passages.numbered
+            else "¶ counts paragraphs from the top."
+        )
+        yield "A passage's figure is how much it adds to the log-odds."
 
 
 def _quotations(passages: Sequence[Passage], sign: str, colour: str) -> Table:
