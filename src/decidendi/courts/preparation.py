@@ -1,5 +1,6 @@
 """The one step between a document and any model, in training and in prediction alike."""
 
+import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
@@ -14,7 +15,7 @@ from decidendi.documents.sentences import split_sentences
 
 # Text taken from a web page keeps these where the page had a space, or nothing.
 _SPACE_IN_DISGUISE = ("&#xa0;", "&#xA0;", "&#160;", "&nbsp;", "\ufeff", "\u200b")
-_WORD_CHARACTER = re.compile(r"\w")
+_ENTITY = re.compile(r"&#x?[0-9a-fA-F]{1,6};")
 
 
 @dataclass(frozen=True)
@@ -73,16 +74,20 @@ def prepare(document: Document, court: str | None, *, keep_numbers: bool = False
     text = _blank(text, hidden)
 
     blocks = _divide(paragraphs, [number.start for number in numbers])
-    spans = [span for span in split_sentences(text, blocks) if _WORD_CHARACTER.search(text, *span)]
+    spans = split_sentences(text, blocks)
     return Prepared(
         document=document,
         removed=removed,
         stated=sections.stated,
         spans=spans,
-        sentences=[" ".join(text[start:end].split()) for start, end in spans],
+        sentences=[_plain(text[start:end]) for start, end in spans],
         numbered=bool(own),
         paragraphs=own or [(start, place) for place, (start, _) in enumerate(paragraphs, 1)],
     )
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), sentence).split())
 
 
 def _disjoint(spans: Iterable[Removed]) -> tuple[Removed, ...]:

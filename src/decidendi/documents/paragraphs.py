@@ -15,17 +15,19 @@ _WIDEST_PAGE = 200
 _NARROWEST_PAGE = 15
 
 _NUMBER = re.compile(r"[0-9][0-9]{0,3}(?:[.)\]](?![0-9])|[ \xa0]\.(?=\s)|(?=[ \t\xa0]*[\r\n]))")
-_OPENING = re.compile(r"\s*(.?)")
 # A number after one of these words belongs to it, whatever the punctuation and the line breaks say.
 _TAKES_A_NUMBER = re.compile(
-    r"[(\[“\"]?(?:§+|(?:nos?|nr|arts?|paras?|pp?|ss?|secs?|vol|ch|cl|rs|reg|fig|op|al)\."
-    r"|articles?|sections?|paragraphs?|rules?|pages?|number|and|or|of|to|in|at|aged?)",
-    re.IGNORECASE,
+    r"[(\[“\"]?(?:§+|pp?\.|ss?\.|(?i:(?:nos?|nr|arts?|paras?|secs?|vol|cl|cf|rs|reg|fig|approx|sept|oct|nov|dec)\."
+    r"|articles?|(?:sub)?sections?|paragraphs?|rules?|pages?|number|and|or|of|to|in|at|aged?))"
 )
+_LONGEST_HEADING = 120
+_NEAR_THE_TOP = 300
 _LARGEST_STEP = 4
 _YEARS = range(1800, 2100)
 
-_RANGE = r"[0-9]{1,4}(?:(?:\s{0,9}[-‐‑–—,]\s{0,9}|,?\s{1,9}(?:and|to|et|à)\s{1,9})[0-9]{1,4}){0,20}\b"
+_RANGE = (
+    r"[0-9]{1,4}(?:(?:\s{0,9}(?:[-‐‑–—,]|&#x2011;)\s{0,9}|,?\s{1,9}(?:and|to|et|à)\s{1,9})[0-9]{1,4}){0,20}\b"
+)
 _REFERENCE = re.compile(rf"ara(?:graphe?s?|s?\.?)\s{{0,9}}({_RANGE})")
 _SIGN_REFERENCE = re.compile(rf"§\s{{0,9}}({_RANGE})(?=\s{{1,9}}(?:above|below|ci-dess))")
 _PROVISION = r"(?:articles?|art\.|sections?|rules?)\s+[0-9]"
@@ -52,16 +54,15 @@ class _Candidate:
     form: str
     evident: bool
     """It stands where a paragraph can begin. Any other may just end a sentence: "in 1998. The"."""
+    heading: bool
+    """It numbers a heading: "2. The appeal"."""
 
 
 def find_paragraphs(text: str) -> list[Span]:
     """The trimmed lines of `text`, those that a hard wrap divides being joined."""
     spans = [(line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(text)]
     lines = [text[start:end] for start, end in spans]
-    unfinished = [
-        line[-1] not in _STOPS and following[0].islower() and following[1:2] not in (".", ")")
-        for line, following in pairwise(lines)
-    ]
+    unfinished = [_runs_on(line, following) for line, following in pairwise(lines)]
     width = _wrap_width(lines, unfinished)
     paragraphs = spans[:1]
     for index, ((_, previous_end), (start, end)) in enumerate(pairwise(spans)):
@@ -72,6 +73,14 @@ def find_paragraphs(text: str) -> list[Span]:
         else:
             paragraphs.append((start, end))
     return paragraphs
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether the words alone show that a line breaks off in the middle of a sentence."""
+    if following[0].isdigit():
+        word = _last_word(line, len(line))
+        return word not in ("and", "or") and bool(_TAKES_A_NUMBER.fullmatch(word))
+    return line[-1] not in _STOPS and following[0].islower() and following[1:2] not in (".", ")")
 
 
 def _wrap_width(lines: list[str], unfinished: list[bool]) -> float:
@@ -88,16 +97,25 @@ def _wrap_width(lines: list[str], unfinished: list[bool]) -> float:
 def find_numbers(text: str, paragraphs: list[Span]) -> list[Number]:
     """Every number that opens a paragraph or a list item, in order, with or without line breaks."""
     candidates = _candidates(text, paragraphs)
-    own = _running_sequence(candidates)
+    if not candidates:
+        return []
+    top, bottom = paragraphs[0][0], paragraphs[-1][1]
+    run = _running_sequence(candidates, top)
+    members = set(run)
+    # In a case with no numbers of its own, the best run is a quoted statute or the headings.
+    body = [found for found in run if not found.heading]
+    own = 2 * len(body) > len(run) and (
+        body[0].start - top < _NEAR_THE_TOP or 2 * (body[-1].start - body[0].start) > bottom - top
+    )
     return [
-        Number(found.start, found.end, found.value, index in own)
-        for index, found in enumerate(candidates)
-        if index in own or (found.evident and found.form and found.value not in _YEARS)
+        Number(found.start, found.end, found.value, own and found in members)
+        for found in candidates
+        if found in members or (found.evident and found.form and found.value not in _YEARS)
     ]
 
 
 def _candidates(text: str, paragraphs: list[Span]) -> list[_Candidate]:
-    starts = {start for start, _ in paragraphs}
+    ends = dict(paragraphs)
     found = []
     for match in _NUMBER.finditer(text):
         start, end = match.span()
@@ -108,20 +126,21 @@ def _candidates(text: str, paragraphs: list[Span]) -> list[_Candidate]:
             form = text[start] + form
         if form == "]" or (start and not text[start - 1].isspace()):
             continue
-        if start in starts:
-            evident = True
+        evident, heading = True, False
+        if start in ends:
+            heading = 0 < ends[start] - end < _LONGEST_HEADING and not _ends_sentence(text[end : ends[start]])
         else:
-            word = _last_word(text, start)
-            opening = _OPENING.match(text, end)
-            lower = bool(opening and opening[1].islower())
-            stop = word.rstrip(_CLOSERS)[-1:]
-            evident = bool(stop) and stop in _STOPS
-            if _TAKES_A_NUMBER.fullmatch(word) or (lower and not evident):
+            word, opening = _last_word(text, start), text[end : end + 40].lstrip()[:1]
+            evident = _ends_sentence(word) and not (opening.isdigit() and word[0].isdigit())
+            alone = any(mark in text[max(start - 9, 0) : start] for mark in "\r\n")
+            if _TAKES_A_NUMBER.fullmatch(word) or (opening.islower() and not evident) or not (form or alone):
                 continue
-            if not form and not any(mark in text[max(start - 9, 0) : start] for mark in "\r\n"):
-                continue
-        found.append(_Candidate(start, end, int(digits), form, evident))
+        found.append(_Candidate(start, end, int(digits), form, evident, heading))
     return found
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSERS).endswith(tuple(_STOPS))
 
 
 def _last_word(text: str, offset: int) -> str:
@@ -129,18 +148,23 @@ def _last_word(text: str, offset: int) -> str:
     return words[-1] if words else ""
 
 
-def _running_sequence(candidates: list[_Candidate]) -> set[int]:
-    """The indexes of the best run of rising numbers of one form."""
+def _running_sequence(candidates: list[_Candidate], top: int) -> list[_Candidate]:
+    """The best run of rising numbers of one form, by dynamic programming."""
+    opener = next((found for found in candidates if found.evident and not found.heading), None)
+    if opener and opener.start - top > (0 if opener.value in _YEARS else _NEAR_THE_TOP):
+        opener = None
     scores: list[float] = []
     previous: list[int | None] = []
     best: dict[tuple[str, int], int] = {}
     for index, found in enumerate(candidates):
-        # A doubtful number counts only beside its very neighbour, and less than an evident one.
-        gain = 1.0 if found.evident else 0.4
+        # The number that opens the text outweighs a quoted list. A doubtful one counts for little, and
+        # only beside its very neighbour.
+        gain = 10.0 if found is opener else 0.05 if found.heading else 1.0 if found.evident else 0.4
+        may_skip = found.evident and found.value not in _YEARS
         score, link = gain, None
-        for step in range(1, _LARGEST_STEP + 1 if found.evident else 2):
+        for step in range(1, _LARGEST_STEP + 1 if may_skip else 2):
             earlier = best.get((found.form, found.value - step))
-            if earlier is not None and (step == 1 or candidates[earlier].evident):
+            if earlier is not None and (step == 1 or scores[earlier] >= 1):
                 extended = scores[earlier] + gain - 0.1 * (step - 1)
                 if extended > score:
                     score, link = extended, earlier
@@ -149,15 +173,13 @@ def _running_sequence(candidates: list[_Candidate]) -> set[int]:
         rival = best.get((found.form, found.value))
         if rival is None or score > scores[rival]:
             best[found.form, found.value] = index
-    if not candidates:
-        return set()
-    run = [max(range(len(candidates)), key=scores.__getitem__)]
-    while (link := previous[run[-1]]) is not None:
-        run.append(link)
-    first = candidates[run[-1]]
-    if not any(candidates[index].evident for index in run) or (len(run) == 1 and first.start > 9):
-        return set()
-    return set(run)
+    indexes = [max(range(len(candidates)), key=scores.__getitem__)]
+    while (link := previous[indexes[-1]]) is not None:
+        indexes.append(link)
+    run = [candidates[index] for index in reversed(indexes)]
+    if not any(found.evident for found in run) or (len(run) == 1 and run[0] is not opener):
+        return []
+    return run
 
 
 def find_references(text: str) -> list[Span]:

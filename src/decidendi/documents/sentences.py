@@ -8,22 +8,34 @@ from decidendi.documents.document import Span
 LONGEST = 1500
 """Characters in the longest piece: about 250 words."""
 
+_WORD_CHARACTER = re.compile(r"\w")
 _IDEOGRAPHIC_STOP = re.compile(r"[。！？]+[”’」』）]*")
 
 
 def split_sentences(text: str, paragraphs: Iterable[Span]) -> list[Span]:
-    """The trimmed sentences of each paragraph. None crosses a paragraph's end or is over `LONGEST`."""
+    """The trimmed sentences of each paragraph, none over `LONGEST`.
+
+    A piece with no word in it, such as an ellipsis on its own line, joins the sentence before it.
+    """
     import nupunkt
 
+    tokenizer = nupunkt.load("default")
+    ideographic = any(stop in text for stop in "。！？")
     spans: list[Span] = []
     for offset, paragraph_end in paragraphs:
-        for start, end in nupunkt.sent_spans(text[offset:paragraph_end]):
-            spans.extend(_pieces(text, offset + start, offset + end))
+        stops = [offset + end for _, end in tokenizer.span_tokenize(text[offset:paragraph_end])]
+        if ideographic:
+            stops += [stop.end() for stop in _IDEOGRAPHIC_STOP.finditer(text, offset, paragraph_end)]
+        for start, end in _pieces(text, offset, sorted([*stops, paragraph_end])):
+            if _WORD_CHARACTER.search(text, start, end):
+                spans.append((start, end))
+            elif spans and end - spans[-1][0] <= LONGEST:
+                spans[-1] = (spans[-1][0], end)
     return spans
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
-    for stop in [*(match.end() for match in _IDEOGRAPHIC_STOP.finditer(text, start, end)), end]:
+def _pieces(text: str, start: int, stops: list[int]) -> Iterator[Span]:
+    for stop in stops:
         while start < stop:
             cut = stop if stop - start <= LONGEST else _cut(text, start)
             piece = text[start:cut].lstrip()

@@ -1,7 +1,7 @@
 """The parts of a judgment or decision that exist only because the case was decided.
 
-What is left is what the 2019 corpus holds: all from the facts' heading to the complaints, the proceedings before
-the Commission or the reasoning, whichever comes first.
+What is left is what the 2019 corpus's train split holds: all from the facts' heading to the complaints, the
+proceedings before the Commission or the reasoning, whichever comes first.
 """
 
 from itertools import pairwise
@@ -11,28 +11,47 @@ from decidendi.courts.ecthr.headings import Heading, Page
 from decidendi.courts.ecthr.ruling import find_ruling, read_ruling
 
 _FACTS = (
-    r"(?:as to )?the facts(?: and procedure)?|facts(?: and procedure)?|procedure and facts"
-    r"|subject matter of the case|en fait|faits(?: et proc[eé]dure)?|proc[eé]dure et faits|objet de l'affaire"
+    r"as to the facts",
+    r"the facts(?: and procedure)?",
+    r"facts(?: and procedure)?",
+    r"procedure and facts",
+    r"subject matter of the case",
+    r"en fait",
+    r"faits(?: et proc[eé]dure)?",
+    r"objet de l'affaire",
 )
-_OPENING = r"proc[eé]dure|introduction"
-_REASONING = r"as to the law|the law|the court's assessment|en droit|appr[eé]ciation de la cour"
-_FIRST_COMPLAINT = r"alleged violations? of articles? [0-9]+"
+_OPENING = (r"proc[eé]dure", r"introduction")
+_REASONING = (
+    r"as to the law",
+    r"the (?:law|court's assessment)",
+    r"reasons for the decision",
+    r"en droit",
+    r"appr[eé]ciation de la cour",
+    r"motifs de la d[eé]cision",
+)
+_FIRST_COMPLAINT = (r"alleged violations? of articles? [0-9]+",)
 _AFTER_THE_FACTS = {
-    "complaints": r"complaints?|griefs?",
-    "Commission's opinion": r"proceedings before the commission|proc[eé]dure devant la commission",
-    "final submissions": r"(?:(?:the )?government's )?final submissions(?: made)?(?: to the court)?"
-    r"(?: by the government)?|conclusions pr[eé]sent[eé]es [aà] la cour",
+    "complaints": (r"complaints?", r"griefs?"),
+    "Commission's opinion": (r"proceedings before the commission", r"proc[eé]dure devant la commission"),
+    "final submissions": (
+        r"the government's final submissions(?: to the court)?",
+        r"final submissions(?: made)?(?: to the court)?(?: by the government)?",
+        r"conclusions pr[eé]sent[eé]es [aà] la cour",
+    ),
 }
-_QUESTIONS = r"questions? (?:to the|aux) parties"
+_QUESTIONS = (r"questions? (?:to the|aux) parties",)
 _OPINION = (
-    r"(?:(?:joint|partly|partially|concurring|dissenting|separate|individual),? ){1,5}opinion"
-    r"|opinion (?:en partie |partiellement |commune )?(?:dissidente|concordante|s[eé]par[eé]e)"
+    r"(?:(?:joint|partly|partially|concurring|dissenting|separate|individual),? ){1,5}opinion",
+    r"opinion (?:en partie |partiellement |commune )?(?:dissidente|concordante|s[eé]par[eé]e)",
 )
 _DELIVERY = (
-    r"delivers the following judgment(?:[^:.]{0,200}:)?|deliberated[^:.]{0,200}?decides as follows\s*+:?"
-    r"|rend l'arrêt que voici(?:[^:.]{0,200}:)?|rend la décision suivante\s*+:?"
+    r"deli(?:vers the following judgment(?:[^:.]{0,200}:)?|berated[^:.]{0,200}?decides as follows\s*+:?)",
+    r"rend (?:l'arrêt que voici(?:[^:.]{0,200}:)?|la décision suivante\s*+:?)",
 )
-_TITLE = r"case of |affaire |application no|requête n|strasbourg|•"
+_BENCH = (
+    r"(?:of human rights|des droits de l'homme)[\s\S]{0,400}?(?:sitting|composed|siégeant|composée|constitu)"
+)
+_TITLE = r"case of |affaire |application no|requête n|strasbourg|•|font-family:"
 _CONVENTION_TALK = r"alleged|violation|convention|government|gouvernement|the court (?:notes|finds|considers)"
 _SENTENCE_END = r"[a-z0-9é]{4}[)”]?\s?\.\s"
 _CHARACTERS_A_SENTENCE = 1000
@@ -40,10 +59,9 @@ _CHARACTERS_A_SENTENCE = 1000
 
 def find_sections(text: str) -> Sections:
     page = Page(text)
-    reasonings = page.headings(_REASONING)
-    facts = _find_facts(page, reasonings)
-    delivery = page.matches(_DELIVERY, 0, facts.start if facts else None)[:1]
-    delivered = delivery[0].end() if delivery and not page.quoted(delivery[0].start()) else 0
+    delivered = _find_delivery(page)
+    reasonings = page.headings(_REASONING, delivered)
+    facts = _find_facts(page, delivered, reasonings)
     body = facts.end if facts else delivered
 
     ruling = find_ruling(page, body)
@@ -51,7 +69,7 @@ def find_sections(text: str) -> Sections:
     ends = {"reasoning": reasoning, "ruling": ruling}
     stated = {}
     if ruling is not None:
-        opinions = (match.start() for match in page.matches(_OPINION, ruling))
+        opinions = (start for start, _ in page.matches(_OPINION, ruling))
         opinion = next((start for start in opinions if text[start : start + 5].isupper()), None)
         ends["separate opinions"] = opinion
         stated = read_ruling(text[ruling:opinion])
@@ -72,10 +90,14 @@ def find_sections(text: str) -> Sections:
         removed.insert(0, Removed(0, removed[0].start if removed else body, "front matter"))
     if decided and (facts or delivered):
         for reason, pattern in _AFTER_THE_FACTS.items():
-            ends[reason] = _first([found for found in page.headings(pattern, body, end) if found.capitals][-1:])
+            ends[reason] = _first(
+                [found for found in page.headings(pattern, body, end) if found.capitals][-1:]
+            )
 
     starts = sorted((start, reason) for reason, start in ends.items() if start is not None)
-    removed += [Removed(start, stop, reason) for (start, reason), (stop, _) in pairwise([*starts, (len(text), "")])]
+    removed += [
+        Removed(start, stop, reason) for (start, reason), (stop, _) in pairwise([*starts, (len(text), "")])
+    ]
     return Sections(tuple(span for span in removed if span.start < span.end), stated)
 
 
@@ -83,9 +105,17 @@ def _first(headings: list[Heading]) -> int | None:
     return headings[0].start if headings else None
 
 
-def _find_facts(page: Page, reasonings: list[Heading]) -> Heading | None:
+def _find_delivery(page: Page) -> int:
+    """Where the formula that closes the Court's front matter ends, or 0."""
+    for start, end in page.matches(_DELIVERY)[:1]:
+        if page.has(_BENCH, 0, start) and not page.quoted(start):
+            return end
+    return 0
+
+
+def _find_facts(page: Page, start: int, reasonings: list[Heading]) -> Heading | None:
     """The first heading of the facts that is no entry in a table of contents."""
-    headings = page.headings(_FACTS)
+    headings = page.headings(_FACTS, start)
     for reasoning in reasonings[:2]:
         before = [found for found in headings if found.start < reasoning.start]
         after = headings[len(before) :]
@@ -97,19 +127,23 @@ def _find_facts(page: Page, reasonings: list[Heading]) -> Heading | None:
 
 
 def _is_list(page: Page, start: int, end: int) -> bool:
-    return len(page.matches(_SENTENCE_END, start, end)) * _CHARACTERS_A_SENTENCE < end - start
+    return len(page.matches((_SENTENCE_END,), start, end)) * _CHARACTERS_A_SENTENCE < end - start
 
 
 def _find_reasoning(page: Page, headings: list[Heading], body: int, ruling: int | None) -> int | None:
-    """A domestic judgment in the facts can have the same heading, but what follows it is not about the Convention."""
+    """A domestic judgment in the facts can have the same heading, but goes on to other matters."""
     headings = [found for found in headings if ruling is None or found.start < ruling]
     capitals = [found for found in headings if found.capitals]
-    for found in capitals or headings:
-        if page.has(_CONVENTION_TALK, found.end, found.end + 500):
+    for found, following in pairwise(
+        [*(capitals or headings), Heading(len(page.text), len(page.text), False)]
+    ):
+        if page.has(_CONVENTION_TALK, found.end, min(found.end + 500, following.start)):
             return found.start
     if capitals:
         return capitals[-1].start
     if ruling is None:
         return None
-    complaints = (match.start() for match in page.matches(_FIRST_COMPLAINT, body, ruling))
-    return next((start for start in complaints if page.text[start : start + 7].isupper()), _first(headings[-1:]))
+    complaints = (start for start, _ in page.matches(_FIRST_COMPLAINT, body, ruling))
+    return next(
+        (start for start in complaints if page.text[start : start + 7].isupper()), _first(headings[-1:])
+    )
