@@ -8,7 +8,6 @@ DIR holds ecthr/hudoc_documents.zip, ecthr/hudoc_metadata.csv.gz and ecthr/ECHR_
 import argparse
 import csv
 import gzip
-import hashlib
 import json
 import random
 import re
@@ -59,17 +58,16 @@ def whole_documents(path: Path) -> Iterator[tuple[str, str]]:
                 yield name, archive.read(member).decode()
 
 
-def check_documents(data: Path, corpus: zipfile.ZipFile) -> dict[str, Checks]:
+def check_documents(data: Path, corpus: zipfile.ZipFile) -> Checks:
     with gzip.open(data / "hudoc_metadata.csv.gz", "rt", encoding="utf-8") as file:
         metadata = {row["itemid"]: row for row in csv.DictReader(file)}
     members = {PurePosixPath(member).stem: member for member in corpus.namelist()}
-    parts: dict[str, Checks] = {"held out": defaultdict(dict), "development": defaultdict(dict)}
+    checks: Checks = defaultdict(dict)
     for name, text in whole_documents(data / "hudoc_documents.zip"):
         item = re.findall(r"00\d-\d+", name)[0]
         row = metadata.get(item)
         if not text or row is None or row["doctype"] not in ("HEJUD", "HEDEC"):
             continue
-        checks = parts["held out" if hashlib.sha256(name.encode()).digest()[0] % 2 else "development"]
         kind = "judgments" if row["doctype"] == "HEJUD" else "decisions"
         prepared = read(text)
         kept = " ".join(prepared.sentences)
@@ -90,7 +88,7 @@ def check_documents(data: Path, corpus: zipfile.ZipFile) -> dict[str, Checks]:
             )
         elif conclusion.decision in ("inadmissible", "struck out"):
             checks[f"{kind}: inadmissible or struck out"][name] = stated.get("outcome") == conclusion.decision
-    return parts
+    return checks
 
 
 def check_layouts(cases: dict[str, str]) -> tuple[Checks, dict[str, float]]:
@@ -144,8 +142,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data = arguments.data / "ecthr"
     with zipfile.ZipFile(data / "ECHR_Dataset.zip") as corpus:
-        for part, checks in check_documents(data, corpus).items():
-            report(f"Whole English documents, {part}", checks, arguments.failures)
+        report("Whole English documents", check_documents(data, corpus), arguments.failures)
         train = sorted(name for name in corpus.namelist() if "EN_train/" in name and name.endswith(".json"))
         sample = random.Random(1).sample(train, min(arguments.cases, len(train)))
         cases = {

@@ -107,10 +107,12 @@ def find_numbers(text: str, paragraphs: list[Span]) -> list[Number]:
     own = 2 * len(body) > len(run) and (
         body[0].start - top < _NEAR_THE_TOP or 2 * (body[-1].start - body[0].start) > bottom - top
     )
+    # "1998." opens an entry in a chronology, unless the paragraphs really are numbered that high.
+    years = () if any(found.value in _YEARS for found in run) else _YEARS
     return [
         Number(found.start, found.end, found.value, own and found in members)
         for found in candidates
-        if found in members or (found.evident and found.form and found.value not in _YEARS)
+        if found in members or (found.evident and found.form and found.value not in years)
     ]
 
 

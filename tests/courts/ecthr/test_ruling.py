@@ -21,6 +21,7 @@ FOUND = "Holds that there has been a violation of"
         (f"{FOUND} Article 3 and no violation of Article 8", "3"),
         ("Holds that there has been a breach of Article 6 para. 1 (art. 6-1)", "6"),
         ("Holds that these complaints disclose a breach of Article 11", "11"),
+        ("Holds that the delay constituted a violation of Article 8, but no such violation later", "8"),
         ("Holds that his removal would violate Article 3", "3"),
         ("Holds that Article 10 has been violated", "10"),
         ("Dit qu’il y a eu violation de l’article 2 du Protocole no 4", "P4-2"),
@@ -35,6 +36,7 @@ def test_violations(ruling, violated):
     [
         "Holds by five votes to two that there has been no violation of Article 8",
         "Holds that there has not been a breach of Article 8",
+        "Holds that the delay did not amount to a violation of Article 8",
         "Holds that Article 8 has not been violated",
         "Holds that his removal would not give rise to a violation of Article 3",
         "Holds that there has been no violation of Article 6; Holds that it is not necessary to examine "

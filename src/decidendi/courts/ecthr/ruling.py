@@ -25,9 +25,9 @@ _REACH = 4000
 
 _FINDING = phrase(
     r"(?P<none>\b(?:no|not|pas|aucune|nulle)(?: (?:been|be|eu|y|avoir|a|an|any|in|de|give|rise|to|amount"
-    r"|constitute|substantive|procedural|separate))* (?:violat|breach|infring|méconna))"
-    r"|\b(?:been|be|was|is|were|eu|aurait|rise to|constitutes?|constitue(?:rait)?|discloses?"
-    r"|emporterait|would|has|have|and)"
+    r"|constitute|disclose|entail|such|substantive|procedural|separate))* (?:violat|breach|infring|méconna))"
+    r"|\b(?:been|be|was|is|were|eu|aurait|constitute[sd]?|constitu[eé](?:rait)?|disclose[sd]?"
+    r"|rise to|amount(?:s|ed)? to|entail(?:s|ed)?|emporterait|would|has|have|and)"
     r"(?: (?:a|an|and|also|in|une|substantive|procedural|continuing|further|separate))*"
     r" (?:violat|breach|infring|méconna)"
 )
