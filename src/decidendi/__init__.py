@@ -1,1 +1,44 @@
 """Read a whole court case, predict its outcome and cite the passages behind the prediction."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from decidendi.corpora.loading import load_corpus as load_corpus
+    from decidendi.documents.document import Document as Document
+    from decidendi.documents.reading import read as read
+    from decidendi.errors import DecidendiError as DecidendiError
+    from decidendi.explain.explanation import Explanation as Explanation
+    from decidendi.explain.explanation import Passage as Passage
+    from decidendi.model import Model as Model
+    from decidendi.model import load as load
+    from decidendi.runtime.prediction import Answer as Answer
+    from decidendi.runtime.prediction import Prediction as Prediction
+    from decidendi.runtime.prediction import Withheld as Withheld
+    from decidendi.training.train import train as train
+
+# Each name is imported at its first use: the command starts quickly, and only `train` needs torch.
+_HOMES = {
+    "Answer": "runtime.prediction",
+    "DecidendiError": "errors",
+    "Document": "documents.document",
+    "Explanation": "explain.explanation",
+    "Model": "model",
+    "Passage": "explain.explanation",
+    "Prediction": "runtime.prediction",
+    "Withheld": "runtime.prediction",
+    "load": "model",
+    "load_corpus": "corpora.loading",
+    "read": "documents.reading",
+    "train": "training.train",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'decidendi' has no attribute {name!r}")
+        return getattr(import_module(f"decidendi.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return list(_HOMES)

@@ -22,15 +22,19 @@ class Spool:
 
     def keep(self, text: str) -> Callable[[], str]:
         """Store a text, and return what reads it back."""
+        read = self.keep_bytes(text.encode())
+        return lambda: read().decode()
+
+    def keep_bytes(self, data: bytes) -> Callable[[], bytes]:
         try:
             with self._lock:
                 start = self._file.seek(0, io.SEEK_END)
-                return partial(self._read, start, self._file.write(text.encode()))
+                return partial(self._read, start, self._file.write(data))
         except OSError as error:
             cause = f"cannot hold the corpus's texts ({error.strerror}); set TMPDIR to another folder"
             raise DecidendiError(f"{tempfile.gettempdir()}: {cause}") from None
 
-    def _read(self, start: int, size: int) -> str:
+    def _read(self, start: int, size: int) -> bytes:
         with self._lock:
             self._file.seek(start)
-            return self._file.read(size).decode()
+            return self._file.read(size)

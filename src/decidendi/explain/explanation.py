@@ -13,7 +13,7 @@ class Passage:
     paragraph: int | None
     """The case's own paragraph number or, where it has none, the paragraph's place, counted from 1."""
     weight: float
-    """How far the log-odds of the explained label fall when the passage is masked. Negative speaks against."""
+    """How far the log-odds of the explained label fall when the passage is masked. Below 0 is against."""
     text: str = field(repr=False)
 
 

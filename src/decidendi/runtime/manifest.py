@@ -43,6 +43,8 @@ class Target(TargetRules):
     """Calibration: a label's logit is `scale * score + bias`."""
     threshold: float = 0.5
     """The least probability at which a label is predicted; of two single labels, the second."""
+    never_empty: bool = False
+    """Nearly every training case had a label, so the likeliest is predicted even below the threshold."""
 
 
 class Manifest(Frozen):
@@ -50,6 +52,8 @@ class Manifest(Frozen):
     name: str
     recipe: str
     court: str | None
+    keep_numbers: bool = False
+    """Whether the model reads paragraph numbers: a leak, kept only to compare with published figures."""
     notice: str = ""
     """One line on what the figures mean, shown with every answer."""
     targets: tuple[Target, ...]
@@ -57,7 +61,7 @@ class Manifest(Frozen):
     settings: dict[str, JsonValue] = {}
     """The recipe's settings as trained, which its scorer reads back."""
     files: dict[str, int] = {}
-    """Every other file of the folder and its size, so that a missing or cut one is named on loading."""
+    """Each data file and its CRC-32, so that a missing or damaged one is named on loading."""
 
     def target(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)

@@ -1,0 +1,67 @@
+"""Sentence explanations by occlusion: mask each sentence and see how far the prediction falls."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from decidendi.courts.preparation import Prepared
+from decidendi.errors import DecidendiError
+from decidendi.explain.explanation import Explanation, Passage
+from decidendi.explain.passages import choose_passages
+from decidendi.runtime.answers import log_odds
+from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.prediction import Answer, Prediction
+from decidendi.runtime.predictor import Predictor
+
+
+class Explainer:
+    """Checks its options at once, so that a misspelt one costs no reading."""
+
+    def __init__(self, predictor: Predictor, budget: float, target: str | None, method: str) -> None:
+        if not 0 < budget <= 1:
+            raise DecidendiError(f"the budget is a share of the words, above 0 and at most 1, not {budget}")
+        if method != "occlusion":
+            raise DecidendiError(f"unknown method {method!r}: give occlusion")
+        self._predictor = predictor
+        self._budget = budget
+        self._target, self._label = _parse_target(predictor.manifest, target) if target else (None, None)
+
+    def explain(self, prepared: Sequence[Prepared], answer_all: bool) -> list[Explanation]:
+        manifest, scorer = self._predictor.manifest, self._predictor.scorer
+        explanations = []
+        for one, encoded in zip(prepared, scorer.encode(prepared), strict=True):
+            scores = scorer.combine(encoded)[None]
+            [prediction] = self._predictor.answer([one], scores, answer_all)
+            explained = self._subject(prediction)
+            passages: tuple[Passage, ...] = ()
+            if explained and one.sentences:
+                name, label = explained
+                odds = log_odds(manifest.targets, np.vstack([scores, scorer.occlude(encoded)]))[name]
+                odds = odds[:, manifest.target(name).labels.index(label)]
+                passages = choose_passages(one, odds[0] - odds[1:], self._budget)
+            explanations.append(Explanation(one, prediction.targets, explained, passages))
+        return explanations
+
+    def _subject(self, prediction: Prediction) -> tuple[str, str] | None:
+        """The label asked for, or else what is predicted for the first target that has an answer."""
+        for name, answer in prediction.targets.items():
+            if isinstance(answer, Answer) and self._target in (None, name):
+                likeliest = max(answer.probabilities, key=answer.probabilities.__getitem__)
+                return name, self._label or (
+                    answer.predicted if isinstance(answer.predicted, str) else likeliest
+                )
+        return None
+
+
+def _parse_target(manifest: Manifest, text: str) -> tuple[str, str | None]:
+    """`violated` or `violated:6`, in any letter case. A name or a label may itself hold a colon."""
+    wanted = text.casefold()
+    for target in sorted(manifest.targets, key=lambda target: -len(target.name)):
+        if wanted == target.name.casefold():
+            return target.name, None
+        if wanted.startswith(prefix := f"{target.name.casefold()}:"):
+            for label in target.labels:
+                if wanted == prefix + label.casefold():
+                    return target.name, label
+            raise DecidendiError(f"unknown label in {text!r}: {target.name} has {', '.join(target.labels)}")
+    raise DecidendiError(f"unknown target {text!r}: give {', '.join(t.name for t in manifest.targets)}")

@@ -1,0 +1,156 @@
+"""The Model that users hold."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar, overload
+
+from decidendi.courts.preparation import Prepared
+from decidendi.documents.document import Document
+from decidendi.errors import DecidendiError
+from decidendi.explain.explanation import Explanation
+from decidendi.explain.occlusion import Explainer
+from decidendi.runtime.folder import copy_model, find_model
+from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.prediction import Prediction
+from decidendi.runtime.predictor import Predictor
+
+Text = str | Document
+Result = TypeVar("Result", bound=Prediction)
+
+_BATCH_CHARACTERS = 250_000
+
+
+def load(name: str | Path) -> "Model":
+    """Open a bundled model by name, or a model folder."""
+    return Model(Predictor(find_model(name)))
+
+
+class Model:
+    """Predicts and explains. One text gives one result, and an iterable of texts a list of them."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+
+    def __repr__(self) -> str:
+        targets = ", ".join(target.name for target in self.manifest.targets)
+        return f"<Model {self.manifest.name} ({self.manifest.recipe}): {targets}>"
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.predictor.manifest
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model as a folder, whole or not at all. Only an earlier model is ever replaced."""
+        copy_model(self.predictor.folder, Path(folder))
+
+    @overload
+    def predict(self, texts: Text, *, answer_all: bool = ...) -> Prediction: ...  # type: ignore[overload-overlap]
+    @overload
+    def predict(self, texts: Iterable[Text], *, answer_all: bool = ...) -> list[Prediction]: ...
+    def predict(
+        self, texts: Text | Iterable[Text], *, answer_all: bool = False
+    ) -> Prediction | list[Prediction]:
+        """Answer each target. With `answer_all`, none is withheld."""
+        return _collect(texts, partial(self.predict_each, answer_all=answer_all))
+
+    @overload
+    def explain(  # type: ignore[overload-overlap]
+        self,
+        texts: Text,
+        budget: float = ...,
+        *,
+        target: str | None = ...,
+        method: str = ...,
+        answer_all: bool = ...,
+    ) -> Explanation: ...
+    @overload
+    def explain(
+        self,
+        texts: Iterable[Text],
+        budget: float = ...,
+        *,
+        target: str | None = ...,
+        method: str = ...,
+        answer_all: bool = ...,
+    ) -> list[Explanation]: ...
+    def explain(
+        self,
+        texts: Text | Iterable[Text],
+        budget: float = 0.2,
+        *,
+        target: str | None = None,
+        method: str = "occlusion",
+        answer_all: bool = False,
+    ) -> Explanation | list[Explanation]:
+        """Predict, and cite passages of at most `budget` of the words for a target such as "violated:6"."""
+        each = partial(self.explain_each, budget=budget, target=target, method=method, answer_all=answer_all)
+        return _collect(texts, each)
+
+    def predict_each(
+        self, documents: Iterable[Document | DecidendiError], *, answer_all: bool = False
+    ) -> Iterator[Prediction | DecidendiError]:
+        """`predict` as a stream, in order. An error among the documents passes through in its place."""
+        return self._stream(documents, partial(self.predictor.predict, answer_all=answer_all))
+
+    def explain_each(
+        self,
+        documents: Iterable[Document | DecidendiError],
+        budget: float = 0.2,
+        *,
+        target: str | None = None,
+        method: str = "occlusion",
+        answer_all: bool = False,
+    ) -> Iterator[Explanation | DecidendiError]:
+        """`explain` as a stream, like `predict_each`."""
+        explainer = Explainer(self.predictor, budget, target, method)
+        return self._stream(documents, partial(explainer.explain, answer_all=answer_all))
+
+    def _stream(
+        self,
+        documents: Iterable[Document | DecidendiError],
+        answer: Callable[[Sequence[Prepared]], list[Result]],
+    ) -> Iterator[Result | DecidendiError]:
+        for batch in _batches(documents):
+            results = iter(
+                answer([self.predictor.prepare(one) for one in batch if isinstance(one, Document)])
+            )
+            yield from (next(results) if isinstance(one, Document) else one for one in batch)
+
+
+def _batches(documents: Iterable[Document | DecidendiError]) -> Iterator[list[Document | DecidendiError]]:
+    batch: list[Document | DecidendiError] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += 1000 + (len(document.text) if isinstance(document, Document) else 0)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _collect(
+    texts: Text | Iterable[Text], each: Callable[[Iterable[Document]], Iterator[Result | DecidendiError]]
+) -> Result | list[Result]:
+    single = isinstance(texts, str | Document | bytes) or not isinstance(texts, Iterable)
+    results = []
+    for result in each(map(_document, [texts] if single else texts)):  # type: ignore[arg-type]
+        if isinstance(result, DecidendiError):
+            raise result
+        results.append(result)
+    return results[0] if single else results
+
+
+def _document(text: object) -> Document:
+    if isinstance(text, DecidendiError):
+        raise text
+    document = Document(text) if isinstance(text, str) else text
+    if not isinstance(document, Document):
+        raise TypeError(
+            f"expected a str or a Document, not {type(text).__name__}; read a file with decidendi.read"
+        )
+    if not document.text or document.text.isspace():
+        raise DecidendiError(f"{document.id or 'the text'}: is empty")
+    return document

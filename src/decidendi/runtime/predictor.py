@@ -1,0 +1,76 @@
+"""A model folder becomes predictions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from decidendi.courts.preparation import Prepared, prepare
+from decidendi.documents.document import Document
+from decidendi.errors import DecidendiError
+from decidendi.runtime import answers, fingerprints
+from decidendi.runtime.arrays import Bools, Floats
+from decidendi.runtime.folder import check_files, read_manifest
+from decidendi.runtime.manifest import Target
+from decidendi.runtime.prediction import Answer, Prediction, Withheld
+from decidendi.runtime.scorer import open_scorer
+
+
+class Predictor:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        check_files(folder, self.manifest)
+        try:
+            self.scorer = open_scorer(folder, self.manifest)
+        except FileNotFoundError as error:
+            raise DecidendiError(f"{folder}: not a whole model folder: {error}") from error
+
+    def prepare(self, document: Document) -> Prepared:
+        return prepare(document, self.manifest.court, keep_numbers=self.manifest.keep_numbers)
+
+    def predict(self, prepared: Sequence[Prepared], answer_all: bool = False) -> list[Prediction]:
+        scores = [self.scorer.combine(encoded) for encoded in self.scorer.encode(prepared)]
+        return self.answer(prepared, np.array(scores), answer_all) if scores else []
+
+    def answer(self, prepared: Sequence[Prepared], scores: Floats, answer_all: bool) -> list[Prediction]:
+        """The predictions for documents whose raw scores are known."""
+        targets = self.manifest.targets
+        probabilities = answers.probabilities(targets, scores)
+        chosen = answers.decide(targets, probabilities)
+        return [
+            Prediction(
+                one,
+                {
+                    target.name: (None if answer_all else self.withheld(one, target))
+                    or _answer(target, probabilities[target.name][row], chosen[target.name][row])
+                    for target in targets
+                },
+            )
+            for row, one in enumerate(prepared)
+        ]
+
+    def withheld(self, prepared: Prepared, target: Target) -> Withheld | None:
+        if not prepared.sentences:
+            return Withheld("nothing is left to read once what a model may not see is set aside")
+        if prepared.words < target.min_words:
+            return Withheld(
+                f"too little to go on: {prepared.words} words, and this figure needs {target.min_words}"
+            )
+        return None
+
+    def was_trained_on(self, prepared: Prepared) -> bool:
+        return not self._trained_on.isdisjoint(fingerprints.fingerprints(prepared, self.manifest.court))
+
+    @cached_property
+    def _trained_on(self) -> frozenset[int]:
+        return frozenset(np.load(self.folder / fingerprints.FILE).tolist())
+
+
+def _answer(target: Target, probabilities: Floats, chosen: Bools) -> Answer:
+    predicted = tuple(target.labels[i] for i in np.argsort(-probabilities, kind="stable") if chosen[i])
+    return Answer(
+        predicted if target.kind == "multi" else predicted[0],
+        dict(zip(target.labels, probabilities.round(6).tolist(), strict=True)),
+    )

@@ -1,0 +1,107 @@
+"""Runs a `scan` model: a linear part over n-grams, plus a pooled convolution.
+
+Neither part looks across a sentence's ends, and both reduce a document to sums and maxima over its
+tokens. Masking a sentence leaves its tokens out, so every sentence is occluded exactly, in one pass.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from decidendi.courts.preparation import Prepared
+from decidendi.runtime import tokens as tokenizing
+from decidendi.runtime.arrays import Floats
+from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.ngrams import Ngrams
+from decidendi.runtime.sessions import open_session
+from decidendi.runtime.tokens import Tokens, WordTokenizer
+
+ENCODE, COMBINE, LINEAR = "encode.onnx", "combine.onnx", "linear.safetensors"
+POOLED = ("sums", "totals", "peaks")
+
+# Few enough tokens for the network's activations to stay in the processor's cache.
+_RUN_TOKENS = 1024
+_OCCLUDED_AT_ONCE = 64
+
+
+def positions(count: int) -> Floats:
+    """Where each of a document's tokens stands: how far through it, and how near to either end."""
+    before = np.arange(count, dtype=np.float32)
+    share = before / max(count, 1)
+    return np.column_stack([share, share**2, 200 / (200 + before), 200 / (200 + before[::-1])])
+
+
+class ScanScorer:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._words = WordTokenizer(folder / tokenizing.FILE)
+        self._encode = open_session(folder / ENCODE, threads=1)
+        self._combine = open_session(folder / COMBINE, threads=1)
+        linear = load_file(folder / LINEAR)
+        self._ngrams = Ngrams(linear["keys"], linear["idf"])
+        self._weights = linear["weights"].astype(np.float32)
+        self._biases = linear["biases"]
+        self._shape = tuple(self._combine.get_inputs()[0].shape[1:])
+
+    def encode(self, documents: Sequence[Prepared]) -> list[Tokens]:
+        # The network runs in `combine` and `occlude`, which pool as they go: a vector for every token of a
+        # long case would take gigabytes.
+        return [self._words.tokens(document.sentences) for document in documents]
+
+    def combine(self, encoded: Tokens) -> Floats:
+        heads, channels = self._shape
+        sums, totals, peaks = np.zeros(self._shape), np.zeros(heads), np.zeros(channels)
+        for attention, features, _ in self._runs(encoded):
+            sums += attention.T @ features
+            totals += attention.sum(axis=0)
+            peaks = np.maximum(peaks, features.max(axis=0))
+        linear = self._ngrams.project(encoded, self._weights) + self._biases
+        scores: Floats = self._network(sums[None], totals[None], peaks[None])[0] + linear
+        return scores
+
+    def occlude(self, encoded: Tokens) -> Floats:
+        count, (heads, channels) = len(encoded.ends), self._shape
+        sums = np.empty((count, heads, channels), dtype=np.float32)
+        totals, peaks = np.empty((count, heads)), np.empty((count, channels), dtype=np.float32)
+        row = 0
+        for attention, features, ends in self._runs(encoded):
+            totals[row : row + len(ends)] = np.add.reduceat(attention, [0, *ends[:-1]])
+            for start, end in pairwise([0, *ends]):
+                np.matmul(attention[start:end].T, features[start:end], out=sums[row])
+                features[start:end].max(axis=0, out=peaks[row])
+                row += 1
+        # One sentence may hold nearly all of a head's attention, so the rest is found in double precision.
+        whole, totals, peaks = (
+            sums.sum(axis=0, dtype=np.float64),
+            totals.sum(axis=0) - totals,
+            _highest_other(peaks),
+        )
+        blocks = (slice(start, start + _OCCLUDED_AT_ONCE) for start in range(0, count, _OCCLUDED_AT_ONCE))
+        network = np.vstack([self._network(whole - sums[rows], totals[rows], peaks[rows]) for rows in blocks])
+        scores: Floats = network + self._ngrams.project_occluded(encoded, self._weights) + self._biases
+        return scores
+
+    def _runs(self, tokens: Tokens) -> Iterator[tuple[Floats, Floats, list[int]]]:
+        """Each token's attention and features, in runs of whole sentences, with the sentences' ends."""
+        ends, places = tokens.ends, positions(len(tokens.ids))
+        start = 0
+        for run in np.split(ends, np.flatnonzero(np.diff(ends // _RUN_TOKENS)) + 1):
+            if len(run):
+                feed = {"ids": tokens.ids[start : run[-1]], "positions": places[start : run[-1]]}
+                attention, features = self._encode.run(None, feed)
+                yield attention, features, (run - start).tolist()
+                start = run[-1]
+
+    def _network(self, *pooled: Floats) -> Floats:
+        feed = {name: values.astype(np.float32) for name, values in zip(POOLED, pooled, strict=True)}
+        scores: Floats = self._combine.run(None, feed)[0]
+        return scores
+
+
+def _highest_other(peaks: Floats) -> Floats:
+    """For each row, the maximum of all the other rows, or 0."""
+    highest = peaks.max(axis=0)
+    is_top = np.arange(len(peaks))[:, None] == peaks.argmax(axis=0)
+    return np.where(is_top, np.where(is_top, 0, peaks).max(axis=0), highest)

@@ -1,0 +1,40 @@
+"""The one shape of every model, and which class runs each recipe's folder."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from decidendi.courts.preparation import Prepared
+from decidendi.errors import DecidendiError
+from decidendi.runtime.arrays import Floats
+from decidendi.runtime.manifest import Manifest
+
+Encoded = TypeVar("Encoded")
+
+
+class Scorer(Protocol[Encoded]):
+    """Scores are raw, with one column for each label of each target, in the manifest's order."""
+
+    def encode(self, documents: Sequence[Prepared]) -> list[Encoded]:
+        """The costly step. What it makes of a document never depends on the other documents."""
+
+    def combine(self, encoded: Encoded) -> Floats:
+        """The document's scores: [columns]."""
+
+    def occlude(self, encoded: Encoded) -> Floats:
+        """The scores with each sentence masked in turn: [sentences, columns]."""
+
+
+# Imported on demand, so that no model pays for the start-up of another's libraries.
+_SCORERS = {
+    "scan": "scan:ScanScorer",
+}
+
+
+def open_scorer(folder: Path, manifest: Manifest) -> Scorer[Any]:
+    if manifest.recipe not in _SCORERS:
+        raise DecidendiError(f"{folder}: this version of decidendi has no recipe {manifest.recipe!r}")
+    module, name = _SCORERS[manifest.recipe].split(":")
+    scorer: Scorer[Any] = getattr(import_module(f"decidendi.runtime.{module}"), name)(folder, manifest)
+    return scorer

@@ -1,0 +1,70 @@
+"""Sentences become token ids, for the models that read no further than a few words around each."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from decidendi.runtime.arrays import Ints
+
+FILE = "tokenizer.json"
+BREAK = 0
+"""The id that ends each sentence. The tokenizer's own ids are shifted up by one to make room."""
+
+_MOST_CACHED = 200_000
+_LONGEST_CACHED = 40
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: Ints
+    """Every sentence's tokens, each sentence followed by one BREAK."""
+
+    @property
+    def ends(self) -> Ints:
+        """One past each sentence's BREAK."""
+        return np.flatnonzero(self.ids == BREAK) + 1
+
+    @property
+    def sentence(self) -> Ints:
+        """The sentence that each token belongs to."""
+        breaks = self.ids == BREAK
+        return np.cumsum(breaks) - breaks
+
+
+def read_tokenizer(path: Path) -> Tokenizer:
+    """A tokenizer that never cuts or pads, whatever its file asks for."""
+    tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8"))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    # "[SEP]" in a case is text like any other.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+class WordTokenizer(dict[str, bytes]):
+    """Tokenises each distinct word once. Cases repeat their words, so most are a dictionary look-up."""
+
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = read_tokenizer(path)
+        self.size: int = self._tokenizer.get_vocab_size() + 1
+
+    def __missing__(self, word: str) -> bytes:
+        # The space marks a word's start for byte-level vocabularies; the others drop it.
+        text = " " + word.encode(errors="replace").decode()
+        packed = array(
+            "i", [i + 1 for i in self._tokenizer.encode(text, add_special_tokens=False).ids]
+        ).tobytes()
+        if len(word) <= _LONGEST_CACHED:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[word] = packed
+        return packed
+
+    def tokens(self, sentences: Sequence[str]) -> Tokens:
+        look_up, end = self.__getitem__, array("i", [BREAK]).tobytes()
+        packed = b"".join([b"".join(map(look_up, sentence.split())) + end for sentence in sentences])
+        return Tokens(np.frombuffer(packed, dtype=np.intc))

@@ -1,0 +1,68 @@
+"""What to train: a TOML file, or the same keys as a mapping."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+
+from decidendi.corpora.options import CorpusOptions
+from decidendi.errors import DecidendiError
+from decidendi.runtime.manifest import Frozen, TargetRules
+
+ConfigSource = str | Path | Mapping[str, Any] | None
+Settings = TypeVar("Settings", bound=BaseModel)
+
+
+class Validation(Frozen):
+    """The cases that choose the epoch, the calibration and the thresholds."""
+
+    cases: Literal["auto", "dev", "latest", "random"] = "auto"
+    """`auto` takes the dev split, else the latest cases where the years differ, else a random share."""
+    share: float = Field(0.15, gt=0, lt=1)
+    refit: bool = False
+    """Then train again, on these cases too, with all that they chose."""
+
+
+class Config(Frozen):
+    name: str = ""
+    recipe: str = "scan"
+    court: str | None = None
+    """By default the court that a public layout belongs to."""
+    keep_numbers: bool = False
+    seed: int = Field(0, ge=0, lt=2**32)
+    notice: str = ""
+    about: str = ""
+    """Markdown for the model card: what the model is for, and what it is not for."""
+    corpus: CorpusOptions = CorpusOptions()
+    validation: Validation = Validation()
+    targets: dict[str, TargetRules] = {}
+    settings: dict[str, JsonValue] = {}
+    """The recipe's own."""
+
+
+def read_config(source: ConfigSource) -> dict[str, Any]:
+    if source is None or isinstance(source, Mapping):
+        return dict(source or {})
+    try:
+        return tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise DecidendiError(f"{source}: {error.strerror}") from None
+    except ValueError as error:
+        raise DecidendiError(f"{source}: not a TOML file: {error}") from None
+
+
+def checked(kind: type[Settings], fields: Mapping[str, Any], what: str) -> Settings:
+    """`fields` as `kind`, or one line that names the key at fault."""
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = ".".join(map(str, fault["loc"]))
+        cause = (
+            "no such key"
+            if fault["type"] == "extra_forbidden"
+            else fault["msg"].removeprefix("Value error, ")
+        )
+        raise DecidendiError(": ".join(filter(None, [what, key, cause]))) from None

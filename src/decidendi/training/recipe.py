@@ -1,0 +1,44 @@
+"""What a recipe is given, and where each one is found."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol
+
+from decidendi.errors import DecidendiError
+from decidendi.runtime.manifest import Frozen, Target
+from decidendi.training.examples import Examples
+from decidendi.training.progress import Progress
+
+RECIPES = {
+    "scan": "scan",
+}
+"""Each recipe's module in `recipes`. Its scorer is named in `runtime/scorer.py`."""
+
+
+@dataclass(frozen=True)
+class Job:
+    targets: tuple[Target, ...]
+    train: Examples
+    validation: Examples
+    """Empty in a refit, whose settings already hold all that validation chose."""
+    folder: Path
+    """Where the recipe writes the files that its scorer reads."""
+    seed: int
+    progress: Progress
+
+
+class Recipe(Protocol):
+    """A module of `recipes`."""
+
+    Settings: type[Frozen]
+
+    def fit(self, job: Job, settings: Any) -> Frozen:
+        """Train and write the model. Returns the settings, with whatever validation chose filled in."""
+
+
+def get_recipe(name: str) -> Recipe:
+    if name not in RECIPES:
+        raise DecidendiError(f"unknown recipe {name!r}: give {', '.join(RECIPES)}")
+    recipe: Recipe = import_module(f"decidendi.training.recipes.{RECIPES[name]}")
+    return recipe

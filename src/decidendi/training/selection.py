@@ -1,0 +1,94 @@
+"""A corpus becomes prepared training and validation cases, with no copy of an evaluation case among them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from decidendi.corpora.corpus import Corpus
+from decidendi.courts.preparation import Prepared, prepare
+from decidendi.errors import DecidendiError
+from decidendi.runtime.fingerprints import fingerprints
+from decidendi.runtime.manifest import Target
+from decidendi.training.config import Config
+from decidendi.training.examples import Examples
+from decidendi.training.holdout import hold_out
+from decidendi.training.progress import Progress
+from decidendi.training.shelf import Shelf
+from decidendi.training.targets import find_targets
+
+FEWEST_CASES = 10
+
+
+@dataclass(frozen=True)
+class Selection:
+    targets: tuple[Target, ...]
+    train: Examples
+    validation: Examples
+    both: Examples
+    trained_on: set[int]
+    """Fingerprints of the cases that `evaluate` must leave out."""
+    left_out: Counter[str]
+    """How many cases were not used, by reason."""
+
+
+def select(corpus: Corpus, config: Config, progress: Progress) -> Selection:
+    prints: list[list[int]] = []
+    empty: set[int] = set()
+
+    def prepared() -> Iterator[Prepared]:
+        for index, case in enumerate(progress.track(corpus.cases, "Preparing cases")):
+            one = prepare(case.document, config.court, keep_numbers=config.keep_numbers)
+            prints.append(fingerprints(one, config.court))
+            if not one.sentences:
+                empty.add(index)
+            yield one
+
+    shelf = Shelf(prepared())
+    # A test case is read only to keep its copies out of training.
+    reserved = {
+        key for case, keys in zip(corpus.cases, prints, strict=True) if case.split == "test" for key in keys
+    }
+    left_out: Counter[str] = Counter()
+    usable = []
+    for index, case in enumerate(corpus.cases):
+        if case.split not in ("train", "dev"):
+            continue
+        if not case.labels:
+            left_out["no label"] += 1
+        elif index in empty:
+            left_out["no text"] += 1
+        elif not reserved.isdisjoint(prints[index]):
+            left_out["the same as a test case"] += 1
+        else:
+            usable.append(index)
+    if len(usable) < FEWEST_CASES:
+        reasons = "".join(f"; {count} left out: {reason}" for reason, count in left_out.items())
+        raise DecidendiError(
+            f"{corpus.name}: {len(usable)} cases to train on, and at least {FEWEST_CASES} are needed{reasons}"
+        )
+
+    cases = [corpus.cases[index] for index in usable]
+    held = hold_out(cases, config.validation, config.seed)
+    held_prints = {key for row in held for key in prints[usable[row]]}
+    rest = [row for row in range(len(cases)) if row not in held]
+    # Copies would flatter the validation figures. Where most are copies, the corpus is a set of templates.
+    learnt = [row for row in rest if held_prints.isdisjoint(prints[usable[row]])]
+    if len(learnt) < len(rest) / 2:
+        learnt = rest
+    if not learnt:
+        raise DecidendiError(f"{corpus.name}: no case is left to train on: all are in the dev split")
+    left_out["the same as a validation case"] = len(rest) - len(learnt)
+
+    targets = find_targets(cases, config.targets)
+    examples = Examples.of(cases, shelf.take(usable), targets)
+    both = sorted([*learnt, *held])
+    # The corpus's own dev split stays open to `evaluate`, unless its cases were learnt from too.
+    seen = [row for row in both if config.validation.refit or row not in held or cases[row].split != "dev"]
+    return Selection(
+        targets,
+        examples.take(learnt),
+        examples.take(sorted(held)),
+        examples.take(both),
+        {key for row in seen for key in prints[usable[row]]},
+        +left_out,
+    )

@@ -1,0 +1,116 @@
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SUBJECTS = ["The applicant", "The clerk", "A neighbour", "The council", "Her brother", "The landlord"]
+VERBS = ["visited", "wrote to", "telephoned", "described", "left", "returned to"]
+OBJECTS = ["the town hall", "the harbour office", "the old mill", "the registry", "a farm", "the school"]
+TIMES = ["in spring", "on a Monday", "later that year", "at noon", "twice", "without notice"]
+CUES = {
+    "won": "Guards beat him with truncheons.",
+    "lost": "Doctors found him entirely healthy.",
+    "land": "Bulldozers flattened her orchard.",
+    "speech": "Censors banned their newspaper.",
+    "north": "Snow covered those mountains.",
+    "south": "Heat scorched every vineyard.",
+    "west": "Storms battered all islands.",
+}
+
+
+class Toy:
+    """Fictional cases of idle sentences, whose labels are each set by one sentence in CUES."""
+
+    cues = CUES
+
+    @staticmethod
+    def filler(count, seed=0):
+        pick = random.Random(seed).choice
+        return [f"{pick(SUBJECTS)} {pick(VERBS)} {pick(OBJECTS)} {pick(TIMES)}." for _ in range(count)]
+
+    @classmethod
+    def text(cls, *labels, sentences=20, seed=0):
+        lines, place = cls.filler(sentences, seed), random.Random(seed).randint
+        for label in labels:
+            lines.insert(place(0, len(lines)), CUES[label])
+        return "\n".join(lines)
+
+    @classmethod
+    def rows(cls, count=160):
+        """Targets `label` (binary), `region` (three classes) and `topics` (multi-label)."""
+        rows = []
+        for number in range(count):
+            chance = random.Random(f"labels {number}")
+            label, region = ["won", "lost"][number % 2], ["north", "south", "west"][number % 3]
+            topics = [topic for topic in ("land", "speech") if chance.random() < 0.5]
+            rows.append(
+                {
+                    "id": f"case-{number}",
+                    "text": cls.text(label, region, *topics, seed=number),
+                    "label": label,
+                    "region": region,
+                    "topics": topics,
+                    "split": "test" if number >= count * 0.75 else "train",
+                }
+            )
+        return rows
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return Toy
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The reference data: the folder in DECIDENDI_DATA, or `shared/data` beside the checkout."""
+    folder = Path(os.environ.get("DECIDENDI_DATA") or Path(__file__).parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("the reference data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of an untrained two-layer BERT whose vocabulary covers the toy cases."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = " ".join([*SUBJECTS, *VERBS, *OBJECTS, *TIMES, *CUES.values()]).lower().replace(".", "").split()
+    letters = "abcdefghijklmnopqrstuvwxyz0123456789.,"
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *letters, *(f"##{c}" for c in letters)]
+    vocabulary = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
+    folder = tmp_path_factory.mktemp("tiny-encoder")
+    BertTokenizer(vocab=vocabulary, model_max_length=512).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(vocabulary), **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("toy") / "toy.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in Toy.rows()), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_corpus, tiny_encoder, tmp_path_factory):
+    """A `scan` model of the toy corpus's three targets. Its folder is `toy_model.predictor.folder`."""
+    import decidendi
+
+    return decidendi.train(
+        toy_corpus,
+        encoder=tiny_encoder,
+        labels=["label", "region", "topics"],
+        config={"settings": {"channels": 32, "heads": 4, "epochs": 15}},
+        out=tmp_path_factory.mktemp("models") / "toy",
+        progress=False,
+    )
