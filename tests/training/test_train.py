@@ -84,7 +84,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     from safetensors.numpy import load_file
 
     from decidendi.runtime.ngrams import Ngrams
-    from decidendi.runtime.scan import positions
+    from decidendi.runtime.scan import network_inputs
     from decidendi.training.recipes import scan
 
     trained, export = [], scan.export_network
@@ -93,7 +93,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     )
     predictor = quick(toy.rows(60), tiny_encoder, {"settings": {"position": True, "epochs": 2}}).predictor
     [tokens] = predictor.scorer.encode([predictor.prepare(Document(toy.text("won", sentences=400)))])
-    network = trained[0](torch.tensor(tokens.ids), torch.tensor(positions(len(tokens.ids)))).detach().numpy()
+    network = trained[0](*map(torch.from_numpy, network_inputs(tokens))).detach().numpy()
     linear = load_file(predictor.folder / "linear.safetensors")
     expected = (
         Ngrams(linear["keys"], linear["idf"]).project(tokens, linear["weights"].astype("f"))

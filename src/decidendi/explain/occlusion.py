@@ -24,7 +24,7 @@ class Explainer:
             raise DecidendiError(f"unknown method {method!r}: give occlusion")
         self._predictor = predictor
         self._budget = budget
-        self._target, self._label = _parse_target(predictor.manifest, target) if target else (None, None)
+        self._target, self._label = _parse_target(predictor.manifest, target)
 
     def explain(self, prepared: Sequence[Prepared], answer_all: bool) -> list[Explanation]:
         manifest, scorer = self._predictor.manifest, self._predictor.scorer
@@ -53,8 +53,10 @@ class Explainer:
         return None
 
 
-def _parse_target(manifest: Manifest, text: str) -> tuple[str, str | None]:
+def _parse_target(manifest: Manifest, text: str | None) -> tuple[str | None, str | None]:
     """`violated` or `violated:6`, in any letter case. A name or a label may itself hold a colon."""
+    if not text:
+        return None, None
     wanted = text.casefold()
     for target in sorted(manifest.targets, key=lambda target: -len(target.name)):
         if wanted == target.name.casefold():

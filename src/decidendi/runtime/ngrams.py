@@ -56,7 +56,7 @@ class Ngrams:
         sentence, which = np.divmod(pairs, max(len(distinct), 1))
         whole = self._weigh(places, counts) * known
         rest = self._weigh(places[which], counts[which] - inside)
-        count = len(tokens.ends)
+        count = len(tokens.lengths)
         lost = sum_rows((whole[which] - rest)[:, None] * weights[places[which]], sentence, count)
         squares = whole @ whole - np.bincount(sentence, whole[which] ** 2 - rest**2, minlength=count)
         # A value that occurs is at least 1, so less than that is the rounding left by an emptied document.

@@ -13,11 +13,11 @@ from safetensors.numpy import load_file
 
 from decidendi.courts.preparation import Prepared
 from decidendi.runtime import tokens as tokenizing
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.ngrams import Ngrams
 from decidendi.runtime.sessions import open_session
-from decidendi.runtime.tokens import Tokens, WordTokenizer
+from decidendi.runtime.tokens import BREAK, Tokens, WordTokenizer
 
 ENCODE, COMBINE, LINEAR = "encode.onnx", "combine.onnx", "linear.safetensors"
 POOLED = ("sums", "totals", "peaks")
@@ -27,11 +27,18 @@ _RUN_TOKENS = 1024
 _OCCLUDED_AT_ONCE = 64
 
 
-def positions(count: int) -> Floats:
-    """Where each of a document's tokens stands: how far through it, and how near to either end."""
-    before = np.arange(count, dtype=np.float32)
-    share = before / max(count, 1)
-    return np.column_stack([share, share**2, 200 / (200 + before), 200 / (200 + before[::-1])])
+def network_inputs(tokens: Tokens) -> tuple[Ints, Floats]:
+    """Each token between its neighbours, which are BREAK at a sentence's ends, and where the token stands.
+
+    That is how far through the document it is, and how near to either end.
+    """
+    ids = tokens.ids
+    places = np.flatnonzero(ids != BREAK)
+    before = np.arange(len(places), dtype=np.float32)
+    share = before / max(len(places), 1)
+    # Place -1 is the document's last BREAK.
+    trigrams = np.column_stack([ids[places - 1], ids[places], ids[places + 1]])
+    return trigrams, np.column_stack([share, share**2, 200 / (200 + before), 200 / (200 + before[::-1])])
 
 
 class ScanScorer:
@@ -56,21 +63,21 @@ class ScanScorer:
         for attention, features, _ in self._runs(encoded):
             sums += attention.T @ features
             totals += attention.sum(axis=0)
-            peaks = np.maximum(peaks, features.max(axis=0))
+            peaks = np.maximum(peaks, features.max(axis=0, initial=0))
         linear = self._ngrams.project(encoded, self._weights) + self._biases
         scores: Floats = self._network(sums[None], totals[None], peaks[None])[0] + linear
         return scores
 
     def occlude(self, encoded: Tokens) -> Floats:
-        count, (heads, channels) = len(encoded.ends), self._shape
+        count, (heads, channels) = len(encoded.lengths), self._shape
         sums = np.empty((count, heads, channels), dtype=np.float32)
         totals, peaks = np.empty((count, heads)), np.empty((count, channels), dtype=np.float32)
         row = 0
         for attention, features, ends in self._runs(encoded):
-            totals[row : row + len(ends)] = np.add.reduceat(attention, [0, *ends[:-1]])
             for start, end in pairwise([0, *ends]):
                 np.matmul(attention[start:end].T, features[start:end], out=sums[row])
-                features[start:end].max(axis=0, out=peaks[row])
+                totals[row] = attention[start:end].sum(axis=0)
+                features[start:end].max(axis=0, initial=0, out=peaks[row])
                 row += 1
         # One sentence may hold nearly all of a head's attention, so the rest is found in double precision.
         whole, totals, peaks = (
@@ -85,11 +92,12 @@ class ScanScorer:
 
     def _runs(self, tokens: Tokens) -> Iterator[tuple[Floats, Floats, list[int]]]:
         """Each token's attention and features, in runs of whole sentences, with the sentences' ends."""
-        ends, places = tokens.ends, positions(len(tokens.ids))
+        trigrams, positions = network_inputs(tokens)
+        ends = np.cumsum(tokens.lengths)
         start = 0
         for run in np.split(ends, np.flatnonzero(np.diff(ends // _RUN_TOKENS)) + 1):
             if len(run):
-                feed = {"ids": tokens.ids[start : run[-1]], "positions": places[start : run[-1]]}
+                feed = {"trigrams": trigrams[start : run[-1]], "positions": positions[start : run[-1]]}
                 attention, features = self._encode.run(None, feed)
                 yield attention, features, (run - start).tolist()
                 start = run[-1]
@@ -104,4 +112,5 @@ def _highest_other(peaks: Floats) -> Floats:
     """For each row, the maximum of all the other rows, or 0."""
     highest = peaks.max(axis=0)
     is_top = np.arange(len(peaks))[:, None] == peaks.argmax(axis=0)
-    return np.where(is_top, np.where(is_top, 0, peaks).max(axis=0), highest)
+    others: Floats = np.where(is_top, np.where(is_top, 0, peaks).max(axis=0), highest)
+    return others

@@ -24,15 +24,16 @@ class Tokens:
     """Every sentence's tokens, each sentence followed by one BREAK."""
 
     @property
-    def ends(self) -> Ints:
-        """One past each sentence's BREAK."""
-        return np.flatnonzero(self.ids == BREAK) + 1
+    def lengths(self) -> Ints:
+        """The count of tokens in each sentence, without its BREAK."""
+        return np.diff(np.flatnonzero(self.ids == BREAK), prepend=-1) - 1
 
     @property
     def sentence(self) -> Ints:
         """The sentence that each token belongs to."""
         breaks = self.ids == BREAK
-        return np.cumsum(breaks) - breaks
+        sentence: Ints = np.cumsum(breaks) - breaks
+        return sentence
 
 
 def read_tokenizer(path: Path) -> Tokenizer:

@@ -87,4 +87,4 @@ def _with_threshold(
     ]
     f1 = Counts.of(gold, np.array([one[target.name][rows] for one in chosen])).averaged(average)["f1"]
     near_best = np.flatnonzero(f1 >= f1.max() - 0.005)
-    return trials[near_best[len(near_best) // 2]]
+    return trials[int(near_best[len(near_best) // 2])]

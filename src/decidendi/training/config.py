@@ -20,7 +20,7 @@ class Validation(Frozen):
 
     cases: Literal["auto", "dev", "latest", "random"] = "auto"
     """`auto` takes the dev split, else the latest cases where the years differ, else a random share."""
-    share: float = Field(0.15, gt=0, lt=1)
+    share: float = Field(default=0.15, gt=0, lt=1)
     refit: bool = False
     """Then train again, on these cases too, with all that they chose."""
 
@@ -31,7 +31,7 @@ class Config(Frozen):
     court: str | None = None
     """By default the court that a public layout belongs to."""
     keep_numbers: bool = False
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     notice: str = ""
     about: str = ""
     """Markdown for the model card: what the model is for, and what it is not for."""

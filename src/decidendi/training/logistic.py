@@ -52,7 +52,10 @@ def fit_logistic(
         current, offsets = weights.detach(), biases()
         total, gradient, by_bias = current.square().sum() / (2 * c), current / c, torch.zeros_like(prior)
         for (block, transposed), truth, weight in zip(
-            blocks, gold.split(_DOCUMENTS_IN_BLOCK), known.split(_DOCUMENTS_IN_BLOCK), strict=True
+            blocks,
+            torch.split(gold, _DOCUMENTS_IN_BLOCK),
+            torch.split(known, _DOCUMENTS_IN_BLOCK),
+            strict=True,
         ):
             scores = (_multiply(block, current) + offsets).requires_grad_()
             loss = cross_entropy(job.targets, scores, truth, weight)

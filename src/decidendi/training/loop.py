@@ -17,7 +17,8 @@ from decidendi.training.recipe import Job
 class Learner(Protocol):
     """A network with its data."""
 
-    network: nn.Module
+    @property
+    def network(self) -> nn.Module: ...
 
     def __len__(self) -> int:
         """How many things there are to learn from: documents, or windows."""

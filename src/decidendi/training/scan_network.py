@@ -7,14 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from decidendi.runtime.tokens import BREAK
-
 # Attention is exp(logit) with no maximum taken off, so that sums over sentences add up. So it is bounded.
 _BOUND = 12.0
 
 
 class TokenEncoder(nn.Module):
-    """Tokens become attention, [tokens, heads], and features, [tokens, channels]. Both are 0 at a BREAK."""
+    """Trigrams of token ids become attention, [tokens, heads], and features, [tokens, channels]."""
 
     def __init__(self, vectors: Tensor, channels: int, heads: int, position: bool) -> None:
         super().__init__()
@@ -23,16 +21,13 @@ class TokenEncoder(nn.Module):
         self.attention = nn.Linear(channels, heads)
         self.position = nn.Parameter(torch.zeros(4, heads), requires_grad=position)
 
-    def forward(self, ids: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
-        return self.read(functional.embedding(ids, self.vectors).float(), ids, positions)
+    def forward(self, trigrams: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
+        return self.read(functional.embedding(trigrams, self.vectors).float(), positions)
 
-    def read(self, vectors: Tensor, ids: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
-        """BREAK's vector is zero, like the padding, so no window sees into another sentence."""
-        is_word = (ids != BREAK).float().unsqueeze(1)
-        padded = functional.pad(vectors, (0, 0, 1, 1))
-        features = self.convolution(torch.cat([padded[:-2], vectors, padded[2:]], dim=1)).relu() * is_word
-        logits = self.attention(features) + 3 * (positions @ self.position)
-        return (_BOUND * torch.tanh(logits / _BOUND)).exp() * is_word, features
+    def read(self, vectors: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.convolution(vectors.flatten(1)).relu_()
+        logits = self.attention(features) + positions @ (3 * self.position)
+        return (_BOUND * torch.tanh(logits / _BOUND)).exp(), features
 
 
 def pool(attention: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -43,19 +38,16 @@ def pool(attention: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 class Combiner(nn.Module):
     """Pooled documents become scores."""
 
-    def __init__(self, channels: int, heads: int, prior: Tensor, dropout: float) -> None:
+    def __init__(self, channels: int, heads: int, prior: Tensor) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
-        self.output = nn.Linear(heads * channels + heads + channels, len(prior))
+        self.output = nn.Linear((heads + 1) * channels, len(prior))
         self.output.bias.data.copy_(prior)
 
     def forward(self, sums: Tensor, totals: Tensor, peaks: Tensor) -> Tensor:
-        """`sums` is [documents, heads, channels], `totals` [documents, heads], `peaks` [documents, channels]."""
+        """For each document, `sums` is [heads, channels], `totals` [heads] and `peaks` [channels]."""
         # The 1 is attention to nothing, which an empty text is left with.
-        totals = totals + 1
-        means = (sums / totals.unsqueeze(2)).flatten(1)
-        pooled = [self.dropout(means), (totals.log() - 7) / 2, self.dropout(peaks) / 2]
-        scores: Tensor = self.output(torch.cat(pooled, dim=1))
+        means = sums / (totals.unsqueeze(2) + 1)
+        scores: Tensor = self.output(torch.cat([means.flatten(1), peaks / 2], dim=1))
         return scores
 
     def rescale(self, factors: Tensor) -> None:
@@ -70,7 +62,7 @@ class ScanNetwork(nn.Module):
         self.encoder = encoder
         self.combiner = combiner
 
-    def forward(self, ids: Tensor, positions: Tensor) -> Tensor:
+    def forward(self, trigrams: Tensor, positions: Tensor) -> Tensor:
         """One document's scores."""
-        scores: Tensor = self.combiner(*pool(*self.encoder(ids, positions)))[0]
+        scores: Tensor = self.combiner(*pool(*self.encoder(trigrams, positions)))[0]
         return scores

@@ -113,7 +113,7 @@ def _build(corpus: Corpus, config: Config, settings: Frozen, folder: Path, progr
 def _validation_scores(job: Job, manifest: Manifest) -> Floats:
     """From the exported model, so that calibration fits what users will run."""
     scorer, prepared = open_scorer(job.folder, manifest), job.validation.prepared
-    scores = []
+    scores: list[Floats] = []
     for start in job.progress.track(range(0, len(prepared), _SCORED_AT_ONCE), "Calibrating"):
         batch = list(prepared.take(range(start, min(start + _SCORED_AT_ONCE, len(prepared)))))
         scores += map(scorer.combine, scorer.encode(batch))
