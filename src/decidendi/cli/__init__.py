@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli import evaluate, explain, predict, train
+from decidendi.cli import corpus, evaluate, explain, predict, train
 from decidendi.cli.messages import without_tracebacks
 
 # Plain help, since rich takes as long to import as all the rest.
@@ -22,6 +22,7 @@ app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.add_typer(corpus.app, name="corpus")
 
 
 def _print_version(asked: bool) -> None:
