@@ -8,6 +8,7 @@ from decidendi.errors import DecidendiError
 # Each module has a `COURT`. They are imported on first use, since compiling a court's patterns takes time.
 COURTS = {
     "ecthr": "decidendi.courts.ecthr.court",
+    "india": "decidendi.courts.india.court",
 }
 
 

@@ -1,0 +1,11 @@
+"""The Supreme Court of India, as the library sees it."""
+
+from decidendi.courts.court import Court
+from decidendi.courts.india.sections import find_sections
+
+COURT = Court(
+    name="india",
+    title="Supreme Court of India",
+    find_sections=find_sections,
+    describe_label=str,
+)
