@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from decidendi.documents.document import Document
 from decidendi.documents.formats import DOCUMENT_READERS, NOT_PLAIN_TEXT, TABLE_READERS
 from decidendi.documents.formats.text import read_text
 from decidendi.documents.limits import MAX_BYTES
@@ -29,7 +30,7 @@ def read_rows(path: Path) -> Iterator[Row | DecidendiError]:
         raise DecidendiError(f"{path}: the table is empty")
 
 
-def read_file_text(path: Path) -> str:
+def read_file_text(path: Path) -> Document:
     suffix = _suffix(path)
     with _open(path) as stream:
         if suffix in NOT_PLAIN_TEXT and suffix not in DOCUMENT_READERS:

@@ -4,10 +4,12 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from decidendi.documents.document import Document
 from decidendi.documents.files import is_table, read_file_text, read_rows
+from decidendi.documents.formats import DOCUMENT_READERS
 from decidendi.documents.formats.text import read_text
 from decidendi.documents.limits import MAX_BYTES
 from decidendi.documents.row import cell_text, text_fault
@@ -43,6 +45,15 @@ def read_inputs(paths: str | Path | Iterable[str | Path]) -> Iterator[Document |
                 yield from _file(Path(path), Path(path).name)
         except DecidendiError as error:
             yield error
+
+
+def read_bytes(data: bytes, name: str) -> Iterator[Document | DecidendiError]:
+    """The documents in an upload, which is never written to disk. A bad one gives its error."""
+    try:
+        reader = DOCUMENT_READERS.get(Path(name).suffix.lower(), read_text)
+        yield _document(reader(io.BufferedReader(io.BytesIO(data)), name), name, name)
+    except DecidendiError as error:
+        yield error
 
 
 def _file(path: Path, name: str) -> Iterator[Document | DecidendiError]:
@@ -98,7 +109,7 @@ def _standard_input() -> Document:
     return _document(read_text(io.BufferedReader(io.BytesIO(data)), source), "stdin", source)
 
 
-def _document(text: str, name: str, source: str) -> Document:
-    if fault := text_fault(text):
+def _document(document: Document, name: str, source: str) -> Document:
+    if fault := text_fault(document.text):
         raise DecidendiError(f"{source}: {fault}")
-    return Document(text, name)
+    return replace(document, id=name)
