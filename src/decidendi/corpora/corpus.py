@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from decidendi.corpora.options import Division
 from decidendi.courts.court import Label
 from decidendi.documents.document import Document
 
@@ -42,6 +43,8 @@ class Corpus:
     """For scoring only: a model's label and the coarser one that `Case.gold` uses, "P1-1" and "P1"."""
     credit: str = ""
     """Who made the data and on what terms, for the model card."""
+    division: Division = field(default_factory=Division, repr=False)
+    """How these cases and their splits were drawn from the source."""
 
     def split(self, name: str) -> tuple[Case, ...]:
         return tuple(case for case in self.cases if case.split == name)

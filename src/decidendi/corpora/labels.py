@@ -41,7 +41,7 @@ def label_cell(row: Row, column: str) -> LabelCell:
     return [label for label in map(_spelling, labels) if label]
 
 
-def column_labels(cells: Sequence[LabelCell]) -> list[Label | None]:
+def column_labels(cells: Sequence[LabelCell], multi: bool = False) -> list[Label | None]:
     """Each cell's value, None where unknown. A label is spelt as the column most often spells it."""
     rows = [cell if isinstance(cell, list) else [cell] if cell else [] for cell in cells]
     counts = Counter(label for labels in rows for label in labels)
@@ -49,7 +49,7 @@ def column_labels(cells: Sequence[LabelCell]) -> list[Label | None]:
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         commonest.setdefault(label_key(label), label)
     values = [tuple(sorted({commonest[label_key(label)] for label in labels})) for labels in rows]
-    if any(isinstance(cell, list) for cell in cells):
+    if multi or any(isinstance(cell, list) for cell in cells):
         return [None if cell is None else value for cell, value in zip(cells, values, strict=True)]
     return [value[0] if value else None for value in values]
 

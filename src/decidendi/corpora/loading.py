@@ -7,6 +7,7 @@ from typing import Protocol
 from decidendi.corpora import echr2019
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
+from decidendi.corpora.splits import divide
 from decidendi.corpora.table import load_table
 from decidendi.documents.files import is_table, read_rows
 from decidendi.documents.formats import TABLE_READERS
@@ -30,6 +31,10 @@ _ROWS = "rows"
 
 def load_corpus(source: CorpusSource, options: CorpusOptions = _DEFAULTS) -> Corpus:
     """Load a public layout, a table, or rows such as `{"text": ..., "label": ...}`."""
+    return divide(_read(source, options), options)
+
+
+def _read(source: CorpusSource, options: CorpusOptions) -> Corpus:
     if isinstance(source, Corpus):
         return source
     if not isinstance(source, str | Path):

@@ -45,13 +45,14 @@ def load_table(rows: Iterable[Row | DecidendiError], name: str, options: CorpusO
     if not cases:
         raise DecidendiError(f"{source}: the table is empty")
 
-    values = {target: column_labels(column) for target, column in cells.items()}
+    multi = set(map(column_key, options.multi_label))
+    values = {target: column_labels(cells[target], column in multi) for target, column in columns.items()}
     for target, column in columns.items():
         if column not in found:
             raise DecidendiError(
                 f"{source}: {no_column(target, found)}; name the labels' column with --label"
             )
-        if not any(values[target]):
+        if all(value is None for value in values[target]):
             raise DecidendiError(f"{source}: the column {target!r} has no labels")
     labelled = (
         replace(case, labels={t: value for t in columns if (value := values[t][index]) is not None})

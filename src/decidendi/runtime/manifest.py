@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
 
 from decidendi.corpora.options import CorpusOptions
 
@@ -30,6 +30,14 @@ class TargetRules(Frozen):
     """For two labels: cut where validation macro-F1 is best, though the less likely label may then win."""
 
 
+class HeldOut(Frozen):
+    """How a target's probabilities fared on cases that the model did not learn from."""
+
+    source: Literal["validation", "test"]
+    bins: dict[str, tuple[tuple[int, ...], tuple[int, ...]]]
+    """For each label, over equal ranges of probability: the cases scored so, and those that had the label."""
+
+
 class Target(TargetRules):
     """One question that a model answers. Its scores are a run of columns, one for each label."""
 
@@ -45,6 +53,7 @@ class Target(TargetRules):
     """The least probability at which a label is predicted; of two single labels, the second."""
     never_empty: bool = False
     """Nearly every training case had a label, so the likeliest is predicted even below the threshold."""
+    held_out: HeldOut | None = None
 
 
 class Manifest(Frozen):
@@ -57,11 +66,18 @@ class Manifest(Frozen):
     notice: str = ""
     """One line on what the figures mean, shown with every answer."""
     targets: tuple[Target, ...]
-    corpus: CorpusOptions = CorpusOptions()
+    corpus: CorpusOptions = Field(default=CorpusOptions(), validate_default=True)
     settings: dict[str, JsonValue] = {}
     """The recipe's settings as trained, which its scorer reads back."""
     files: dict[str, int] = {}
     """Each data file and its CRC-32, so that a missing or damaged one is named on loading."""
+
+    @field_validator("corpus")
+    @classmethod
+    def _with_multi_label(cls, corpus: CorpusOptions, info: ValidationInfo) -> CorpusOptions:
+        """A test table may hold no list at all, and its empty cells still mean no labels."""
+        names = tuple(target.name for target in info.data.get("targets", ()) if target.kind == "multi")
+        return corpus.model_copy(update={"multi_label": names})
 
     def target(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)

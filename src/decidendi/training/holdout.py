@@ -7,20 +7,23 @@ import numpy as np
 
 from decidendi.corpora.corpus import Case
 from decidendi.errors import DecidendiError
-from decidendi.training.config import Validation
+from decidendi.training.config import Config
 
 _FEWEST_HELD_OUT = 4
 # Below this, the latest cases are too few and too alike to stand for the rest.
 _FEWEST_FOR_LATEST = 1000
 
 
-def hold_out(cases: Sequence[Case], validation: Validation, seed: int) -> set[int]:
+def hold_out(cases: Sequence[Case], config: Config) -> set[int]:
     """The indexes of the validation cases among those of train and dev."""
+    validation, seed = config.validation, config.seed
     dev = {index for index, case in enumerate(cases) if case.split == "dev"}
     dated = all(case.year is not None for case in cases) and len({case.year for case in cases}) > 1
     way = validation.cases
     if way == "auto":
-        way = "dev" if dev else "latest" if dated and len(cases) >= _FEWEST_FOR_LATEST else "random"
+        # Validation stands in for the test split, so it is drawn in the same way.
+        by_date = dated and len(cases) >= _FEWEST_FOR_LATEST and config.corpus.split != "random"
+        way = "dev" if dev else "latest" if by_date else "random"
     if way == "dev":
         if not dev:
             raise DecidendiError("config: validation.cases is `dev`, and the corpus has no dev split")

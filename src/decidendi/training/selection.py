@@ -68,7 +68,7 @@ def select(corpus: Corpus, config: Config, progress: Progress) -> Selection:
         )
 
     cases = [corpus.cases[index] for index in usable]
-    held = hold_out(cases, config.validation, config.seed)
+    held = hold_out(cases, config)
     held_prints = {key for row in held for key in prints[usable[row]]}
     rest = [row for row in range(len(cases)) if row not in held]
     # Copies would flatter the validation figures. Where most are copies, the corpus is a set of templates.

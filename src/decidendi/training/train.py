@@ -66,7 +66,10 @@ def train(
         get_court(chosen.court)
     loaded = load_corpus(corpus, chosen.corpus)
     name = chosen.name or (Path(out).resolve().name if out is not None else chosen.recipe)
-    chosen = chosen.model_copy(update={"court": chosen.court or loaded.court, "name": name})
+    options = chosen.corpus.model_copy(update=loaded.division.model_dump())
+    chosen = chosen.model_copy(
+        update={"court": chosen.court or loaded.court, "name": name, "corpus": options}
+    )
 
     folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
     try:
