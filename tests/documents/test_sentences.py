@@ -24,6 +24,34 @@ def test_legal_abbreviations_end_no_sentence(first):
     assert split(f"{first} The hearing was adjourned.") == [first, "The hearing was adjourned."]
 
 
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "They were tried u/s.\n302 of the Code.",
+        "A cheque for Rs.\r\n220 was dishonoured.",
+        "The flat was let to Smt.\nKamla Rao.",
+        "In Varma & Ors.\nv. State of Kerala the Court agreed.",
+        "The driver (P.W.\n5) saw nothing.",
+        "He was held as.\nan undertrial prisoner.",
+    ],
+)
+def test_a_false_break_is_mended(broken):
+    assert split(f"It rained.\n{broken}\nHe appealed.") == ["It rained.", broken, "He appealed."]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["He was tried under the I.P.C.", "The trial took a year."],
+        ["It ended in 1998.", "12 witnesses were heard."],
+        ["The rule has two limbs.", "a) The first is notice.", "It was given."],
+        ["the appeal was heard.", "it was dismissed.", "no costs were given."],
+    ],
+)
+def test_a_true_break_is_kept(lines):
+    assert split("\n".join(lines)) == lines
+
+
 def test_a_heading_is_its_own_piece():
     assert split("The arrest\nHe was arrested at home.") == ["The arrest", "He was arrested at home."]
 
