@@ -1,0 +1,37 @@
+"""How far each decided case's articles are those that a query probably raises."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from decidendi.explain.similar.decided import Decided
+from decidendi.runtime.arrays import Floats
+
+NEIGHBOURS = 30
+MODEL_SHARE = 0.5
+
+
+class Articles:
+    def __init__(self, cases: Sequence[Decided], labels: Sequence[str]) -> None:
+        self._labels = labels
+        columns = {label: column for column, label in enumerate(labels)}
+        self._rows = np.array([row for row, case in enumerate(cases) for _ in case.at_issue], dtype=int)
+        self._columns = np.array([columns[label] for case in cases for label in case.at_issue], dtype=int)
+        self._sizes = np.bincount(self._rows, minlength=len(cases))
+
+    def agreement(self, closeness: Floats, predicted: Mapping[str, float]) -> Floats:
+        """Each case's expected Jaccard with the query's articles, as a share of the best case's.
+
+        The cases nearest in wording vote on those articles, and so does the model for those that it knows.
+        """
+        nearest = np.argsort(-closeness * (self._sizes > 0), kind="stable")[:NEIGHBOURS]
+        votes = np.zeros(len(closeness))
+        votes[nearest] = closeness[nearest] ** 2 * (self._sizes[nearest] > 0)
+        if not votes.any():
+            return np.ones(len(closeness))
+        voted = np.bincount(self._columns, votes[self._rows], len(self._labels)) / votes.sum()
+        modelled = np.array([predicted.get(*pair) for pair in zip(self._labels, voted, strict=True)])
+        chances = MODEL_SHARE * modelled + (1 - MODEL_SHARE) * voted
+        shared = np.bincount(self._rows, chances[self._columns], len(closeness))
+        jaccard: Floats = shared / (self._sizes + chances.sum() - shared)
+        return jaccard / jaccard.max()  # type: ignore[no-any-return]

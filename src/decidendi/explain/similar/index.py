@@ -1,0 +1,141 @@
+"""An index folder answers queries. Nothing changes after loading, so threads may share one."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load
+
+from decidendi.courts.preparation import Prepared, prepare
+from decidendi.documents.document import Document
+from decidendi.errors import DecidendiError
+from decidendi.explain.similar import layout, terms
+from decidendi.explain.similar.articles import Articles
+from decidendi.explain.similar.decided import Similar
+from decidendi.explain.similar.filters import Filters, FilterValues, Years
+from decidendi.runtime.arrays import Bools, Floats, Ints
+from decidendi.runtime.prediction import Answer
+from decidendi.runtime.predictor import Predictor
+
+NO_OUTCOME = "no outcome"
+"""The group of the cases whose outcome is unknown, such as admissibility decisions."""
+
+_WORDING_ALONE = 0.25
+"""What is left of the score of a case that shares no article with the query."""
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise DecidendiError(f"{folder}: no such index folder: build one with decidendi index")
+        self.manifest = layout.FORMAT.read_manifest(folder)
+        for name in (layout.CASES, layout.VECTORS, layout.SENTENCES):
+            if name not in self.manifest.files:
+                raise layout.FORMAT.missing(folder, name)
+        layout.FORMAT.check_files(folder, self.manifest)
+        self.cases = layout.CASE_LIST.validate_json((folder / layout.CASES).read_bytes())
+        self._arrays = load((folder / layout.VECTORS).read_bytes())
+        self._sentences = np.memmap(folder / layout.SENTENCES, mode="r")
+        self._predictor = Predictor(folder / layout.MODEL) if self.manifest.target else None
+        self._filters = Filters(self.cases)
+        self._articles = Articles(self.cases, self.filters.articles)
+        outcomes = np.array([case.outcome or NO_OUTCOME for case in self.cases])
+        self._outcomes = {outcome: outcomes == outcome for outcome in (*self.filters.outcomes, NO_OUTCOME)}
+
+    @classmethod
+    def open(cls, folder: str | Path) -> "Index":
+        return cls(Path(folder))
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    @property
+    def filters(self) -> FilterValues:
+        return self._filters.values
+
+    def search(
+        self,
+        document: Document | str,
+        top: int = 5,
+        article: str | None = None,
+        state: str | None = None,
+        year: Years | None = None,
+    ) -> list[Similar]:
+        """The nearest cases, best first. A case that shares no word with the query is never among them."""
+        return self.rank(document, article, state, year).nearest(top)
+
+    def search_by_outcome(
+        self,
+        document: Document | str,
+        top: int = 5,
+        article: str | None = None,
+        state: str | None = None,
+        year: Years | None = None,
+    ) -> dict[str, list[Similar]]:
+        """The nearest cases of each outcome: those won beside those lost."""
+        return self.rank(document, article, state, year).by_outcome(top)
+
+    def rank(
+        self,
+        document: Document | str,
+        article: str | None = None,
+        state: str | None = None,
+        year: Years | None = None,
+    ) -> "Ranking":
+        """Score every case once, for several lists."""
+        allowed = self._filters.allowed(article, state, year)
+        prepared = prepare(Document(document) if isinstance(document, str) else document, self.manifest.court)
+        query = terms.weigh(*terms.count_terms(prepared.sentences), self._arrays["idf"])
+        closeness = self._closeness(*query)
+        agreement = self._articles.agreement(closeness, self._predicted(prepared))
+        scores = closeness * (_WORDING_ALONE + (1 - _WORDING_ALONE) * agreement)
+        return Ranking(self, query, np.minimum(scores, 1) * allowed, self._outcomes)
+
+    def sentences(self, row: int) -> tuple[list[str], list[int | None]]:
+        """What was indexed of `cases[row]`, and each sentence's paragraph number."""
+        start, end = self._arrays["ends"][row : row + 2]
+        return layout.unpack_sentences(self._sentences[start:end].tobytes())
+
+    def _closeness(self, found: Ints, values: Floats) -> Floats:
+        """The cosine of each case with the query."""
+        starts = np.searchsorted(self._arrays["terms"], found)
+        sizes = np.searchsorted(self._arrays["terms"], found, side="right") - starts
+        postings = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+        products = self._arrays["values"][postings] * np.repeat(values, sizes)
+        return np.bincount(self._arrays["rows"][postings], products, len(self)).astype(np.float64)
+
+    def _predicted(self, prepared: Prepared) -> dict[str, float]:
+        if self._predictor is None or self.manifest.target is None or not prepared.sentences:
+            return {}
+        answer = self._predictor.predict([prepared])[0].targets[self.manifest.target]
+        return dict(answer.probabilities) if isinstance(answer, Answer) else {}
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """One query's score for each case of an index."""
+
+    index: Index
+    query: tuple[Ints, Floats] = field(repr=False)
+    scores: Floats = field(repr=False)
+    outcomes: dict[str, Bools] = field(repr=False)
+
+    def nearest(self, top: int = 5) -> list[Similar]:
+        return self._best(self.scores, top)
+
+    def by_outcome(self, top: int = 5) -> dict[str, list[Similar]]:
+        """Every outcome in the index, though it has no case to show; then NO_OUTCOME, if that has."""
+        groups = {outcome: self._best(self.scores * rows, top) for outcome, rows in self.outcomes.items()}
+        return {outcome: found for outcome, found in groups.items() if found or outcome != NO_OUTCOME}
+
+    def _best(self, scores: Floats, top: int) -> list[Similar]:
+        if top < 1:
+            raise DecidendiError(f"ask for at least one case, not {top}")
+        rows = np.flatnonzero(scores)
+        return [self._similar(row) for row in rows[np.argsort(-scores[rows], kind="stable")[:top]].tolist()]
+
+    def _similar(self, row: int) -> Similar:
+        sentences, paragraphs = self.index.sentences(row)
+        closest = terms.closest_sentence(sentences, *self.query)
+        score = round(float(self.scores[row]), 6)
+        return Similar(self.index.cases[row], score, sentences[closest], paragraphs[closest])

@@ -1,0 +1,66 @@
+"""Texts as TF-IDF vectors of hashed words and word pairs, which need no vocabulary and suit any language."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from decidendi.runtime.arrays import Floats, Ints
+
+BUCKETS = 1 << 22
+KEPT = 600
+"""The terms that stand for a case. This bounds the size of an index and the time of a query."""
+
+# Chinese and Japanese put no space between words, so each character counts as one.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+# Python's \w leaves out combining marks, which are the vowels of Indian scripts.
+_WORD = re.compile(rf"\n|[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
+_BREAK = zlib.crc32(b"\n")
+
+
+def find_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
+    """Each occurrence of a term, and its sentence. Digits are left out: dates and sums match by chance."""
+    words = _WORD.findall("\n".join([*sentences, ""]).casefold())
+    hashes = np.fromiter(map(_hash, words), dtype=np.int64, count=len(words))
+    sentence = np.cumsum(hashes == _BREAK)
+    single = np.flatnonzero(hashes != _BREAK)
+    pair = single[hashes[single + 1] != _BREAK]
+    terms = np.concatenate([hashes[single], hashes[pair] * 1_000_003 + (hashes[pair + 1] >> 7)]) % BUCKETS
+    return terms.astype(np.int32), sentence[np.concatenate([single, pair])]
+
+
+def count_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
+    """The distinct terms in order, and how often each occurs."""
+    return np.unique(find_terms(sentences)[0], return_counts=True)
+
+
+def inverse_frequencies(frequencies: Ints, cases: int) -> Floats:
+    """Each term's weight, from the number of cases that have it. A term of no case weighs nothing."""
+    idf: Floats = np.log((1 + cases) / np.maximum(frequencies, 1)) * (frequencies > 0)
+    return idf.astype(np.float32)
+
+
+def weigh(terms: Ints, counts: Ints, idf: Floats) -> tuple[Ints, Floats]:
+    """The weightiest terms, in order, as a vector of unit length."""
+    values = (1 + np.log(counts)) * idf[terms]
+    kept = np.sort(np.argsort(-values, kind="stable")[:KEPT])
+    kept = kept[values[kept] > 0]
+    return terms[kept], (values[kept] / np.linalg.norm(values[kept])).astype(np.float32)
+
+
+def closest_sentence(sentences: Sequence[str], terms: Ints, values: Floats) -> int:
+    """The sentence that holds most of a query's weight for its length."""
+    found, sentence = find_terms(sentences)
+    places = np.minimum(np.searchsorted(terms, found), len(terms) - 1)
+    shared = terms[places] == found
+    which, place = np.divmod(np.unique(sentence[shared] * len(terms) + places[shared]), len(terms))
+    weights = np.bincount(which, values[place], len(sentences))
+    # The 40 keeps a heading of three words from winning by its shortness.
+    return int(np.argmax(weights / np.sqrt(40 + np.bincount(sentence, minlength=len(sentences)))))
+
+
+@lru_cache(maxsize=100_000)
+def _hash(word: str) -> int:
+    return zlib.crc32(word.encode())
