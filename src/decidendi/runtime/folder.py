@@ -35,4 +35,8 @@ def find_model(name: str | Path) -> Path:
 
 def copy_model(source: Path, destination: Path) -> None:
     with _FORMAT.replacing(destination) as new:
-        shutil.copytree(source, new, dirs_exist_ok=True)
+        # Contents only: the source may be a private temporary folder, or a read-only install.
+        for path in filter(Path.is_file, source.rglob("*")):
+            copy = new / path.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
