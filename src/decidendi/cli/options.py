@@ -13,6 +13,7 @@ class Format(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
     CSV = "csv"
+    LEGALEVAL = "legaleval"
 
 
 Inputs = Annotated[

@@ -19,6 +19,8 @@ def choose_format(formats: type[AnyFormat], asked: AnyFormat | None, out: Path |
     if out is None:
         return formats("table")
     by_suffix = {".txt" if format == "table" else f".{format}": format for format in formats}
+    # A submission is a CSV file, so no suffix names it.
+    by_suffix.pop(".legaleval", None)
     if out.suffix.lower() not in by_suffix:
         raise DecidendiError(f"{out}: end the name in one of {', '.join(by_suffix)}, or give --format")
     return by_suffix[out.suffix.lower()]

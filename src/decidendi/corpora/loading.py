@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from decidendi.corpora import echr2019
+from decidendi.corpora import echr2019, ildc, iltur
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.splits import divide
 from decidendi.corpora.table import load_table
-from decidendi.documents.files import is_table, read_rows
-from decidendi.documents.formats import TABLE_READERS
+from decidendi.documents.reading import read_rows
 from decidendi.documents.row import make_row
 from decidendi.errors import DecidendiError
 
@@ -24,7 +23,11 @@ class Layout(Protocol):
     def load(self, path: Path, options: CorpusOptions) -> Corpus: ...
 
 
-LAYOUTS: tuple[Layout, ...] = (echr2019,)
+LAYOUTS: tuple[Layout, ...] = (
+    echr2019,
+    ildc,
+    iltur,
+)
 _DEFAULTS = CorpusOptions()
 _ROWS = "rows"
 
@@ -46,7 +49,4 @@ def _read(source: CorpusSource, options: CorpusOptions) -> Corpus:
     for layout in LAYOUTS:
         if layout.matches(path):
             return layout.load(path, options)
-    if not is_table(path):
-        tables = ", ".join(TABLE_READERS)
-        raise DecidendiError(f"{path}: is neither a table ({tables}) nor a public corpus in a known layout")
     return load_table(read_rows(path), path.name, options)

@@ -31,8 +31,8 @@ def write_csv(predictions: Iterable[Prediction], manifest: Manifest, file: TextI
     rows = (row for prediction in predictions for row in _rows(prediction, manifest))
     for place, row in enumerate(rows):
         if place == 0:
-            writer.writerow(_as_text(name) for name, _ in row)
-        writer.writerow(_as_text(cell) for _, cell in row)
+            writer.writerow(as_text(name) for name, _ in row)
+        writer.writerow(as_text(cell) for _, cell in row)
 
 
 def _rows(prediction: Prediction, manifest: Manifest) -> Iterator[list[tuple[str, Cell]]]:
@@ -65,7 +65,7 @@ def _joined(label: Label) -> str:
     return label if isinstance(label, str) else ";".join(label)
 
 
-def _as_text(cell: Cell) -> Cell:
+def as_text(cell: Cell) -> Cell:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     if not isinstance(cell, str):
         return cell

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from decidendi.courts.india.wording import find_orders, gives_relief, read_outcome
+from decidendi.courts.india.wording import COSTS, find_orders, gives_relief, read_outcome
 from decidendi.documents.paragraphs import find_paragraphs
 from decidendi.documents.sentences import split_sentences
 
@@ -12,17 +12,21 @@ _LAST_LINES = 700
 # Where a text is plainly whole, directions can run on for pages after the order.
 _LAST_PAGES = 12_000
 # The most characters between two sentences of one disposal.
-_GAP = 900
+_GAP, _WIDE_GAP = 900, 2000
 
 _SIGNATURE = re.compile(r"(?:[.…_][ ,]?){5}\s{0,9}(?:J|C\.?J\.?I)\b")
 _LAST_WORDS = re.compile(
-    r"\bno\s+orders?\s+as\s+to\s+(?:the\s+)?costs?\b|\bno\s+costs\b|\bbear\s+their\s+(?:own|respective)\b"
-    r"|\bordered?\s+accordingly|\bpending\s+(?:\w+\s+)?application|\bagents?\s+for\s+(?:the\s+)?(?:appell|respond|petit|interv)"
+    COSTS + r"|\bordered?\s+accordingly|\bpending\s+(?:\w+\s+)?application"
+    r"|\bagents?\s+for\s+(?:the\s+)?(?:appell|respond|petit|interv)"
     r"|(?-i:\b(?:Appeal|Petition)s?\s+(?:partly\s+)?(?:[Aa]llowed|[Dd]ismissed|disposed))",
     re.IGNORECASE,
 )
 _RECORD = re.compile(r"ITEM\s+NO\b|RECORD\s+OF\s+PROCEEDINGS")
-_NUMBER_BEFORE = re.compile(r"(?<!\S)[0-9]{1,3}\.\s*\Z")
+_QUOTATION = re.compile(r'“[^“”]{1,1500}”|(?<![^\s:-])"(?=\w)[^"]{1,1500}"(?!\w)')
+# A paragraph's number, the reporter's initials or a heading, which would be left dangling.
+_LEAD_IN = re.compile(
+    r"(?<!\S)(?:[0-9]{1,3}\.|(?<=\n)(?:[A-Z]\.){2,4}|ORDER(?: (?:BY|OF) (?:THE )?COURT)? ?:?)\s*\Z"
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def find_disposal(text: str, body: int) -> Disposal | None:
     last_pages = max(body, end - _LAST_PAGES)
     signatures = list(_SIGNATURE.finditer(text, last_pages))
     whole = bool(signatures or _LAST_WORDS.search(text, max(body, end - _LAST_LINES)))
-    if not whole and not any(any(find_orders(one)) for _, _, one in _sentences(text, body, end, _LAST_LINES)):
+    if not whole and not any(_decides(one) for _, _, one in _sentences(text, body, end, _LAST_LINES)):
         return None
 
     # The registry's record, after the signatures, states the result again: the judgment's own comes first.
@@ -48,16 +52,21 @@ def find_disposal(text: str, body: int) -> Disposal | None:
     if not closing:
         return Disposal(signatures[0].start(), None) if signatures else None
     # "Pending applications are disposed of" can stand pages after the order that decides the case.
-    deciding = [
-        start for start, _, one in sentences if any(order.case != "application" for order in find_orders(one))
-    ]
+    deciding = [start for start, _, one in sentences if _decides(one)]
     first = deciding[-1] if deciding else closing[-1][0]
+    # "Disposed of in the above terms" points back to an order, which directions may have followed.
+    plain = read_outcome([one for start, _, one in sentences if start >= first]) is not None
+    gap = _GAP if plain and not signatures else _WIDE_GAP
     for start, stop in reversed(closing):
-        if start < first and first - stop <= _GAP:
+        if start < first and first - stop <= gap:
             first = start
     outcome = read_outcome([one for start, _, one in sentences if start >= first])
-    number = _NUMBER_BEFORE.search(text, max(first - 12, body), first)
-    return Disposal(number.start() if number else first, outcome)
+    lead_in = _LEAD_IN.search(text, max(first - 30, body), first)
+    return Disposal(lead_in.start() if lead_in else first, outcome)
+
+
+def _decides(sentence: str) -> bool:
+    return any(order.case != "application" or order.reported for order in find_orders(sentence))
 
 
 def _sentences(text: str, body: int, end: int, length: int) -> list[tuple[int, int, str]]:
@@ -70,6 +79,3 @@ def _sentences(text: str, body: int, end: int, length: int) -> list[tuple[int, i
         for start, stop in split_sentences(part, find_paragraphs(part))
         if not any(opening < stop - 12 < closing for opening, closing in quoted)
     ]
-
-
-_QUOTATION = re.compile(r'“[^“”]{1,1500}”|(?<![^\s:-])"(?=\w)[^"]{1,1500}"(?!\w)')

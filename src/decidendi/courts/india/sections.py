@@ -7,13 +7,18 @@ import re
 
 from decidendi.courts.court import Removed, Sections
 from decidendi.courts.india.disposal import find_disposal
+from decidendi.courts.india.labels import TARGET
 
 _HEADNOTE = re.compile(
     r"^[ \t]*+(?i:head ?notes?)[†*]?[ \t]*+(?::|\r?$)|\bHEAD ?NOTES? ?:|^[ \t]*+HELD ?[:,(]", re.M
 )
-_AUTHOR = r"(?:[ \t]*+:?\s{0,9}[^\n]{0,60}?\b(?:C\. ?)?JJ?\b(?:\.? ?I\b)?[.:]?(?:\s?[-—]+)?|[ \t]*+:[^\n]{0,60}(?=\n)|[ \t]*+:?)"
+# The rest of the line where it is short, else as far as "J.", which ends a judge's name.
+_AUTHOR = r"(?:[^\n]{0,50}(?=\n)|[^\n]{0,60}?\b(?:C\. ?)?JJ?\b(?:\.? ?I\b)?[.:]?|[ \t]*+:?)"
 _DELIVERED = re.compile(
-    r"(?i:judge?ments?|order)\b[^\n]{0,120}?\b(?:was|were)\s{1,9}deliv ?ered(?:\s{1,9}by)?" + _AUTHOR
+    r"\b(?:Judge?ments?|The (?:following )?(?:judge?ments?|[Oo]rder))\b"
+    r"[^:]{0,120}?\b(?:was|were)\s{1,9}deliv ?ered\s{1,9}by"
+    + _AUTHOR
+    + r"|\bThe (?:Order|Judgment) of the Court was as follows ?:?"
 )
 _HEADING = re.compile(
     r"(?:\bJ ?U ?D ?G ?(?:E ?)?M ?E ?N ?T|\bO ?R ?D ?E ?R)\b(?:[ \t]*+:|(?=[ \t]*+[\r\n])|(?<= [TR]))"
@@ -39,7 +44,7 @@ def find_sections(text: str) -> Sections:
     removed.append(Removed(title, body, "title and counsel"))
     if disposal:
         removed.append(Removed(disposal.start, len(text), "disposal"))
-    stated = {"outcome": disposal.outcome} if disposal and disposal.outcome else {}
+    stated = {TARGET: disposal.outcome} if disposal and disposal.outcome else {}
     return Sections(tuple(span for span in removed if span.start < span.end), stated)
 
 

@@ -8,56 +8,71 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-ACCEPTED, REJECTED = "accepted", "rejected"
+from decidendi.courts.india.labels import ACCEPTED, REJECTED
+
+COSTS = (
+    r"\bno\s+(?:orders?\s+as\s+to\s+(?:the\s+)?)?costs\b(?=\s*[.,]|\s+(?:in|of)\s)"
+    r"|\bbear\s+their\s+(?:own|respective)\s+(?:cost|expens)"
+)
 
 # Scanned reports break words where the printed line ended: "ap peal", "dis missed".
 _CASE = r"\b(?:ap ?peals?|pe ?ti ?tions?|s\.?l\.?ps?|c\.a\.?|applications?)(?!\w)"
 _DONE = r"al ?lowed|ac ?cepted|dis ?missed|re ?jected|dis ?posed"
 _ASIDE = (
     r"(?:(?:accord ?ing ?ly|there ?fore|here ?by|thus|hence|also|consequently|however|both|all|only|so|partly"
-    r"|partially|in part|in the (?:result|circumstances)|as (?:a result|such)|to (?:this|that) extent)[,. ]++){0,4}"
+    r"|partially|in part|in the (?:result|circumstances)|as (?:a result|such)|to th(?:is|at) extent)"
+    r"[,. ]++){0,4}"
 )
-_IS = rf"\b(?:is|are|stands?|(?:must|shall|will|should|ought to|ha(?:s|ve) to|deserves? to)[, ]++{_ASIDE}(?:be|stand))"
-_IS_NOW = rf"{_IS}[,. ]++{_ASIDE}(?:(?:liable |bound |fit )?to be {_ASIDE})?"
+_MUST = rf"(?:must|shall|will|should|ought to|ha(?:s|ve) to|deserves? to)[, ]++{_ASIDE}"
+_IS = rf"\b(?:is|are|stands?|{_MUST}(?:be|stand))[,. ]++{_ASIDE}(?:(?:liable |bound |fit )?to be {_ASIDE})?"
 _WHICH = r"(?:the|this|these|both|all|his|their|civil|criminal|writ)\b"
 _ORDERS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"{_IS_NOW}(?P<verb>{_DONE})\b(?! to (?!the extent|th(?:is|at) (?:limited )?extent|the (?:above|afore|limited)))",
-        rf"(?<!not )(?<!cannot )\b(?P<verb>allow|accept|dismiss|reject|dispose of)[, ]++{_ASIDE}"
+        rf"{_IS}(?P<verb>{_DONE})\b(?! to (?!th(?:e|is|at) (?:limited |above |afore\w++ )?extent))",
+        rf"\b(?:we|i)\b(?! (?:\w++ )?(?:direct|request|hope))(?:(?!proceed to).){{0,400}}?"
+        rf"(?<!not )\b(?P<verb>allow|accept|dismiss|reject|dispose of)[, ]++{_ASIDE}"
         rf"(?:{_WHICH} (?:[\w'’]++ ){{0,3}}?)?(?P<case>{_CASE})",
-        rf"\b(?:we|i)\b[^.]{{0,40}}?(?<!not )\b(?P<verb>allow|dismiss) (?P<case>it|them|the same)\b(?! to )",
-        rf"(?P<case>{_CASE})[, ]++{_ASIDE}(?:(?:must|should|ha(?:s|ve) to)[, ]++{_ASIDE})?(?P<verb>fail|succeed)s?\b(?! to )",
+        r"\b(?:we|i)\b[^.]{0,40}?(?<!not )\b(?P<verb>allow|dismiss) (?P<case>it|them|the same)\b(?! to )",
+        rf"(?P<case>{_CASE})[, ]++{_ASIDE}(?:{_MUST})?(?P<verb>fail|succeed)s?\b(?! to )",
     )
 )
 _REPORTED = re.compile(
-    r"(?P<case>Appeals?|Petitions?|Applications?|C\. ?A\.)(?: Nos?\.)?(?: [0-9][0-9 /&,-]{0,20}(?:of [0-9]{4})?)?"
+    r"(?P<case>Appeals?|Petitions?|Applications?|C\. ?A\.)"
+    r"(?: Nos?\.)?(?: [0-9][0-9 /&,-]{0,20}(?:of [0-9]{4})?)?"
     rf" (?:part(?:ial)?ly )?(?P<verb>(?i:{_DONE}))\b(?! (?:by|to|on|the)\b)"
 )
 _CASES = re.compile(_CASE, re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:it|they|the same)\b[^.]{0,30}\Z", re.IGNORECASE)
 _OTHER_SUBJECT = re.compile(
-    r"\b(?:contentions?|arguments?|submissions?|pleas?|objections?|grounds?|points?|suits?|claims?|evidence|view"
-    r"|complaints?|prayers?)[, ]++(?:\w++[, ]++){0,2}\Z",
+    r"\b(?:contentions?|arguments?|submissions?|pleas?|objections?|grounds?|points?|suits?|claims?|evidence"
+    rf"|complaints?|prayers?)[, ]++(?:(?:in|of) th(?:e|is) \w++ )?{_ASIDE}\Z",
     re.IGNORECASE,
 )
+# A condition, or what someone else says.
 _NOT_AN_ORDER = re.compile(
-    r"\b(?:(?:if|when|whether|unless|where|once|until|till|whenever|in case|power|may|can|could)\b[^,;]{0,120}"
-    r"|(?:submit(?:s|ted)?|conten(?:ds?|ded|tion)|argu(?:es?|ed|ment)|urge[sd]?|pray(?:s|ed)?|held|observed"
-    r"|provides?|says?|said|submission)\b[^;]{0,20}?\bthat\b[^;]{0,200})\Z",
+    r"\b(?:(?:if|when|whether|unless|where|once|until|till|whenever|in case|(?-i:may)|can|could)\b"
+    r"(?:(?! and )[^,;]){0,120}"
+    r"|(?:submit(?:s|ted)?|conten(?:ds?|ded|tion)|argu(?:es?|ed|ment)|urge[sd]?|pray(?:s|ed)?|provides?|says?"
+    r"|(?<!have )(?<!having )(?<!is )(?:held|observed)|submission)\b[^;,]{0,40}?\bthat\b"
+    r"(?:(?!\bwe\b)[^;]){0,200})\Z",
     re.IGNORECASE,
 )
-_BY_ANOTHER_COURT = re.compile(r"(?: of)? by (?!us\b|this\b|setting|holding|quashing)", re.IGNORECASE)
+_FOR_ANOTHER_COURT = re.compile(
+    r"(?: of)? (?:by (?!us\b|this\b|setting|holding|quashing)|within |expeditiously|afresh)", re.IGNORECASE
+)
 _INCIDENTAL = re.compile(
     r"\b(?:pending|miscellaneous|interlocutory|interim|contempt|cross)\b[^.]{0,25}\Z", re.I
 )
 _RELIEF = re.compile(
-    rf"{_IS_NOW}(?:(?:quashed and )?set aside|quashed|restored|acquitted|made absolute|re(?:mitted|manded))"
+    rf"{_IS}(?:(?:quashed and )?set aside|quashed|restored|acquitted|made absolute|re(?:mitted|manded))"
     rf"|\bwe[, ]++(?:would[, ]++)?{_ASIDE}(?:set aside|quash|acquit|restore|remand|remit)\b"
     rf"|\bno (?:merits?|substance|force) in (?:any of )?{_WHICH} (?:\w++ ){{0,2}}?{_CASE}"
     rf"|{_CASE}[^.]{{0,30}}?(?:(?:devoid of|without|lacks?|ha(?:s|ve) no) (?:any )?merit)"
     r"|\bno (?:good |valid )?(?:reasons?|grounds?) (?:whatsoever )?(?:to interfere|for interfer)"
-    r"|\b(?:warrants?|calls? for) no interference|\bno interference is called for",
+    r"|\b(?:warrants?|calls? for) no interference|\bno interference is called for"
+    rf"|\bwe[, ]++{_ASIDE}decline to (?:entertain|interfere)"
+    rf"|\b(?:allowing|dismissing) (?:this|these) {_CASE}|{COSTS}",
     re.IGNORECASE,
 )
 _MAJORITY = re.compile(
@@ -81,8 +96,10 @@ def find_orders(sentence: str) -> Iterator[Order]:
     for match in _REPORTED.finditer(sentence):
         yield Order(_kind(match["case"]), _outcome(match["verb"]), reported=True)
     for match in (match for pattern in _ORDERS for match in pattern.finditer(sentence)):
-        before = sentence[max(match.start() - 250, 0) : match.start()]
-        if _NOT_AN_ORDER.search(before) or _BY_ANOTHER_COURT.match(sentence, match.end()):
+        before = sentence[: match.start()][-250:]
+        if _NOT_AN_ORDER.search(sentence[: match.start("verb")][-250:]) or _FOR_ANOTHER_COURT.match(
+            sentence, match.end()
+        ):
             continue
         if (case := match.groupdict().get("case")) is not None:
             yield Order(_kind(case), _outcome(match["verb"]))
@@ -91,7 +108,7 @@ def find_orders(sentence: str) -> Iterator[Order]:
 
 
 def gives_relief(sentence: str) -> bool:
-    """Whether it says what goes with an order: "the judgment is set aside", "we see no merit in the appeal"."""
+    """Whether it says what goes with an order: "the judgment is set aside", "the appeal has no merit"."""
     match = _RELIEF.search(sentence)
     return match is not None and not _NOT_AN_ORDER.search(sentence[: match.start()][-250:])
 
