@@ -8,6 +8,7 @@ from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.explain.explanation import Explanation, Passage
 from decidendi.explain.passages import choose_passages
+from decidendi.explain.salience import load_salience
 from decidendi.runtime.answers import log_odds
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.prediction import Answer, Prediction
@@ -25,6 +26,7 @@ class Explainer:
         self._predictor = predictor
         self._budget = budget
         self._target, self._label = _parse_target(predictor.manifest, target)
+        self.salience = load_salience(predictor.folder, predictor.manifest)
 
     def explain(self, prepared: Sequence[Prepared], answer_all: bool) -> list[Explanation]:
         manifest, scorer = self._predictor.manifest, self._predictor.scorer
@@ -37,8 +39,12 @@ class Explainer:
             if explained and one.sentences:
                 name, label = explained
                 odds = log_odds(manifest.targets, np.vstack([scores, scorer.occlude(encoded)]))[name]
-                odds = odds[:, manifest.target(name).labels.index(label)]
-                passages = choose_passages(one, odds[0] - odds[1:], self._budget)
+                target = manifest.target(name)
+                odds = odds[:, target.labels.index(label)]
+                many = target.kind == "multi" or len(target.labels) > 2
+                passages = choose_passages(
+                    one, odds[0] - odds[1:], self._budget, self.salience, one_of_many=many
+                )
             explanations.append(Explanation(one, prediction.targets, explained, passages))
         return explanations
 

@@ -1,25 +1,67 @@
-"""Which sentences are cited, within a budget of words."""
+"""Which sentences are cited, and in what order, within a budget of words."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from decidendi.courts.preparation import Prepared
 from decidendi.explain.explanation import Passage
+from decidendi.explain.prose import proper_sentences
+from decidendi.explain.salience import Salience
 from decidendi.runtime.arrays import Floats
 
+# Salience is the same for every article, so it only breaks near ties when one article is explained.
+_EFFECT_SHARE_FOR_ONE_LABEL = 0.9
+# Any sentence about another article counts against this one, merely by diluting it.
+_AGAINST_ONE_LABEL = 0.5
 
-def choose_passages(prepared: Prepared, weights: Floats, budget: float) -> tuple[Passage, ...]:
-    """The sentences that weigh most, for or against, that fit the budget; the weightiest if none does."""
+
+def choose_passages(
+    prepared: Prepared,
+    weights: Floats,
+    budget: float,
+    salience: Salience | None = None,
+    *,
+    one_of_many: bool = False,
+) -> tuple[Passage, ...]:
+    """The proper sentences that matter most, for or against, that fit the budget; the first if none does.
+
+    `one_of_many` says that the label explained is one of several, such as an article.
+    """
+    importance = np.abs(weights)
+    if one_of_many:
+        importance = np.where(weights < 0, _AGAINST_ONE_LABEL * importance, importance)
+    if salience is not None:
+        share = _EFFECT_SHARE_FOR_ONE_LABEL if one_of_many else salience.effect_share.item()
+        importance = blend(importance, salience(prepared), share)
+    ranking = np.argsort(-importance, kind="stable")
+    ranking = ranking[proper_sentences(prepared.sentences)[ranking]]
+    words = word_counts(prepared)
+    passages = []
+    for index in fill(ranking.tolist(), words, budget * sum(words)):
+        start, end = prepared.spans[index]
+        weight, text = round(float(weights[index]), 6), prepared.document.text[start:end]
+        passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text))
+    return tuple(passages)
+
+
+def blend(effect: Floats, salience: Floats, effect_share: float) -> Floats:
+    """Both on the case's own scale. The effect is squared, so a sentence that decides the case leads it."""
+    power = effect**2 / (np.mean(effect**2) or 1)
+    blended: Floats = effect_share * power + (1 - effect_share) * salience / (salience.std() or 1)
+    return blended
+
+
+def word_counts(prepared: Prepared) -> list[int]:
     text = prepared.document.text
-    words = [len(text[start:end].split()) for start, end in prepared.spans]
-    ranking: list[int] = np.argsort(-np.abs(weights), kind="stable").tolist()
-    room, chosen = budget * sum(words), []
+    return [len(text[start:end].split()) for start, end in prepared.spans]
+
+
+def fill(ranking: Sequence[int], words: Sequence[int], room: float) -> list[int]:
+    """In order, each sentence for which there is still room; the first if there is room for none."""
+    chosen = []
     for index in ranking:
         if words[index] <= room:
             room -= words[index]
             chosen.append(index)
-    passages = []
-    for index in chosen or ranking[:1]:
-        start, end = prepared.spans[index]
-        weight = round(float(weights[index]), 6)
-        passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text[start:end]))
-    return tuple(passages)
+    return chosen or list(ranking[:1])
