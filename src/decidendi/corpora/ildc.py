@@ -10,7 +10,7 @@ from decidendi.corpora.labels import label_key
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.table import load_table
 from decidendi.courts.india.labels import ACCEPTED, REJECTED, TARGET
-from decidendi.documents.files import is_table, read_rows
+from decidendi.documents.reading import read_rows
 from decidendi.documents.row import Row, column_key, shown
 from decidendi.errors import DecidendiError
 
@@ -31,7 +31,10 @@ _OUTCOMES = {"0": REJECTED, "1": ACCEPTED, REJECTED: REJECTED, ACCEPTED: ACCEPTE
 
 def matches(path: Path) -> bool:
     """Anyone's table may have these columns, so the file or its first case must be named as ILDC's are."""
-    row = next(read_rows(path)) if path.is_file() and is_table(path) else None
+    try:
+        row = next(read_rows(path)) if path.is_file() else None
+    except DecidendiError:
+        return False
     if not isinstance(row, Row) or not row.cells.keys() >= _COLUMNS:
         return False
     if path.name.lower().startswith(("ildc", "sci_outcomes")):

@@ -8,14 +8,15 @@ from pathlib import Path
 from decidendi.corpora import ildc
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
-from decidendi.documents.files import is_table, read_rows
+from decidendi.documents.reading import read_rows
 from decidendi.documents.row import Row
 from decidendi.errors import DecidendiError
 
 CREDIT = f"{ildc.CREDIT} As published in IL-TUR (Joshi et al. 2024)."
 
 _FILE = re.compile(
-    r"(?P<part>(?P<variant>single|multi)_(?:train|dev)|test|expert)(?:-[0-9]+-of-[0-9]+)?\.\w+(?:\.gz)?"
+    r"(?P<part>(?P<variant>single|multi)_(?:train|dev)|test|expert)"
+    r"(?:-[0-9]+-of-[0-9]+)?\.(?:jsonl?|parquet|csv)(?:\.gz)?"
 )
 _COLUMNS = ("id", "text", "label")
 
@@ -45,7 +46,7 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
 def _files(folder: Path) -> list[tuple[Path, str, str | None]]:
     """Each file with its split, and its variant unless both share it. A download keeps them under `cjpe`."""
     paths = sorted([*folder.glob("*"), *folder.glob("cjpe/*")])
-    named = ((path, _FILE.fullmatch(path.name)) for path in paths if is_table(path))
+    named = ((path, _FILE.fullmatch(path.name)) for path in paths)
     return [(path, name["part"].rpartition("_")[2], name["variant"]) for path, name in named if name]
 
 

@@ -49,10 +49,10 @@ def find_disposal(text: str, body: int) -> Disposal | None:
     end = record.start() if record else end
     sentences = _sentences(text, body, end, _LAST_PAGES)
     closing = [(start, stop) for start, stop, one in sentences if any(find_orders(one)) or gives_relief(one)]
-    if not closing:
-        return Disposal(signatures[0].start(), None) if signatures else None
     # "Pending applications are disposed of" can stand pages after the order that decides the case.
     deciding = [start for start, _, one in sentences if _decides(one)]
+    if not closing or not (whole or deciding):
+        return Disposal(signatures[0].start(), None) if signatures else None
     first = deciding[-1] if deciding else closing[-1][0]
     # "Disposed of in the above terms" points back to an order, which directions may have followed.
     plain = read_outcome([one for start, _, one in sentences if start >= first]) is not None

@@ -18,7 +18,7 @@ _DELIVERED = re.compile(
     r"\b(?:Judge?ments?|The (?:following )?(?:judge?ments?|[Oo]rder))\b"
     r"[^:]{0,120}?\b(?:was|were)\s{1,9}deliv ?ered\s{1,9}by"
     + _AUTHOR
-    + r"|\bThe (?:Order|Judgment) of the Court was as follows ?:?"
+    + r"|\bThe (?i:order|judgment) of the (?i:court) was as follows ?:?"
 )
 _HEADING = re.compile(
     r"(?:\bJ ?U ?D ?G ?(?:E ?)?M ?E ?N ?T|\bO ?R ?D ?E ?R)\b(?:[ \t]*+:|(?=[ \t]*+[\r\n])|(?<= [TR]))"
