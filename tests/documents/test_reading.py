@@ -130,9 +130,9 @@ def test_bad_jsonl_rows_leave_the_rest(tmp_path):
         ("a.csv", "id,text\n", "the table is empty"),
         ("a.txt", bytes(range(256)), "is binary"),
         ("a.txt", "No mark".encode("utf-16-le"), "is binary"),
-        ("a.txt", "%PDF-1.7\n", "is a PDF file"),
-        ("a.rtf", "{}", ".rtf files cannot be read"),
-        ("a.csv.gz", "id,text\n", "is not a gzip file"),
+        ("a.txt", "%PDF-1.7\n", "is a damaged PDF"),
+        ("a.rtf", "{}", "is an RTF file; open it in Word"),
+        ("a.csv.gz", b"\x1f\x8bid,text\n", "is damaged or cut short"),
         ("a.csv", "Cases\nid;body\n1;x\n", "no 'text' column (found 'id', 'body')"),
         ("a.csv", "id,kind,body\n1,text,x\n2,text,y\n", "no 'text' column (found 'id', 'kind', 'body')"),
         (

@@ -9,7 +9,7 @@ from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.splits import divide
 from decidendi.corpora.table import load_table
-from decidendi.documents.reading import read_rows
+from decidendi.documents.files import read_rows
 from decidendi.documents.row import make_row
 from decidendi.errors import DecidendiError
 
@@ -41,7 +41,7 @@ def _read(source: CorpusSource, options: CorpusOptions) -> Corpus:
     if isinstance(source, Corpus):
         return source
     if not isinstance(source, str | Path):
-        rows = (make_row(_ROWS, number, record) for number, record in enumerate(source, start=1))
+        rows = (options.columns.rename(make_row(_ROWS, *numbered)) for numbered in enumerate(source, start=1))
         return load_table(rows, _ROWS, options)
     path = Path(source)
     if not path.exists():
@@ -49,4 +49,4 @@ def _read(source: CorpusSource, options: CorpusOptions) -> Corpus:
     for layout in LAYOUTS:
         if layout.matches(path):
             return layout.load(path, options)
-    return load_table(read_rows(path), path.name, options)
+    return load_table(read_rows(path, options.columns), path.name, options)

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from decidendi.documents.columns import Columns
+
 
 class Division(BaseModel):
     """Which cases are used, and in which split."""
@@ -35,7 +37,13 @@ class Division(BaseModel):
 class CorpusOptions(Division):
     labels: tuple[str, ...] = ()
     """The targets: columns of a table. Empty means `label`, or all that a public layout has."""
+    text_column: str | None = None
+    id_column: str | None = None
     multi_label: tuple[str, ...] = ()
     """Columns that are multi-label even if no cell holds a list, so that an empty cell means no labels."""
     task: Literal["judgments", "published"] = "judgments"
     """For the 2019 ECHR corpus. `published` counts an admissibility decision as "no violation"."""
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(self.text_column, self.id_column)

@@ -18,6 +18,7 @@ _SPLITS = {
     # ILDC's cases with experts' explanations, which are neither learnt from nor part of its test split.
     "expert": "expert",
 }
+_WORD = re.compile("[a-z]+")
 _YEAR_COLUMNS = ("year", "date")
 _YEAR = re.compile(r"(?<!\d)((?:1[5-9]|20)\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 
@@ -28,15 +29,17 @@ def load_table(rows: Iterable[Row | DecidendiError], name: str, options: CorpusO
     cells: dict[str, list[LabelCell]] = {target: [] for target in columns}
     spool = Spool()
     cases = []
-    row_of: dict[str, int] = {}
+    row_of: dict[str, tuple[str, int]] = {}
     found: dict[str, None] = {}
     source = name
     for row in rows:
         if isinstance(row, DecidendiError):
             raise row
         case = _unlabelled_case(row, name, spool, hidden={"split", *columns.values()})
-        if row_of.setdefault(case.id, row.number) != row.number:
-            raise row.error(f"has the same id as row {row_of[case.id]}")
+        if case.id in row_of:
+            file, number = row_of[case.id]
+            raise row.error(f"has the same id as {f'row {number}' if file == row.source else file}")
+        row_of[case.id] = row.source, row.number
         cases.append(case)
         for target, column in columns.items():
             cells[target].append(label_cell(row, column))
@@ -64,12 +67,14 @@ def load_table(rows: Iterable[Row | DecidendiError], name: str, options: CorpusO
 def _unlabelled_case(row: Row, table: str, spool: Spool, hidden: set[str]) -> Case:
     document = row.document(table)
     metadata = {column: cell for column, cell in document.metadata.items() if column not in hidden}
-    return Case(document.id, spool.keep(document.text), {}, _split(row), _year(row), metadata)
+    return Case(document.id, spool.keep(document.text), {}, _split(row, table), _year(row), metadata)
 
 
-def _split(row: Row) -> str:
+def _split(row: Row, table: str) -> str:
     if "split" not in row.cells:
-        return "train"
+        # Of several files or sheets, test.csv must not be learnt from. One alone is the whole corpus.
+        words = _WORD.findall(row.file.removeprefix(table).casefold())
+        return next((_SPLITS[word] for word in reversed(words) if word in _SPLITS), "train")
     if (split := _SPLITS.get(row.cell("split").casefold())) is None:
         raise row.error(f"the split is {shown(row.cell('split'))}, not train, dev or test")
     return split

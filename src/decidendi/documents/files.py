@@ -1,62 +1,75 @@
-"""A file goes to the reader of its format, and whatever goes wrong becomes one clear line."""
+"""Files and folders on disk."""
 
-import gzip
-import io
-import zlib
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from decidendi.documents.columns import USUAL_COLUMNS, Columns
+from decidendi.documents.contents import Content, File, is_clutter, read_file
 from decidendi.documents.document import Document
-from decidendi.documents.formats import DOCUMENT_READERS, NOT_PLAIN_TEXT, TABLE_READERS
-from decidendi.documents.formats.text import read_text
-from decidendi.documents.limits import MAX_BYTES
+from decidendi.documents.formats import TABLE_READERS
+from decidendi.documents.kinds import suffix_of
+from decidendi.documents.packing import reporting
 from decidendi.documents.row import Row
 from decidendi.errors import DecidendiError
 
 
 def is_table(path: Path) -> bool:
-    return _suffix(path) in TABLE_READERS
+    return suffix_of(path.name) in TABLE_READERS
 
 
-def read_rows(path: Path) -> Iterator[Row | DecidendiError]:
-    """Each row of a table, or its error. Raises where the file, or the rest of it, cannot be read."""
-    is_empty = True
-    with _open(path) as stream:
-        for row in TABLE_READERS[_suffix(path)](stream, str(path)):
-            is_empty = False
-            yield row
-    if is_empty:
-        raise DecidendiError(f"{path}: the table is empty")
+def read_path(path: Path, columns: Columns) -> Iterator[Content]:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a name is too long)
+        return _folder(path, columns)
+    return _file(path, path.name, columns)
 
 
-def read_file_text(path: Path) -> Document:
-    suffix = _suffix(path)
-    with _open(path) as stream:
-        if suffix in NOT_PLAIN_TEXT and suffix not in DOCUMENT_READERS:
-            known = ", ".join([*DOCUMENT_READERS, *TABLE_READERS])
-            raise DecidendiError(f"{path}: {suffix} files cannot be read; save it as one of {known}")
-        if (size := path.stat().st_size) > MAX_BYTES:
-            raise DecidendiError(
-                f"{path}: is {size / 1e6:,.0f} MB, and the limit for one document is {MAX_BYTES // 10**6} MB"
-            )
-        return DOCUMENT_READERS.get(suffix, read_text)(stream, str(path))
+def read_rows(path: Path, columns: Columns = USUAL_COLUMNS) -> Iterator[Row | DecidendiError]:
+    """The rows of a table, or of the tables in a folder or an archive, which may also hold a README."""
+    no_table = True
+    for content in read_path(path, columns):
+        if not isinstance(content, Document):
+            no_table = False
+            yield content
+    if no_table:
+        tables = ", ".join(TABLE_READERS)
+        raise DecidendiError(f"{path}: is neither a table ({tables}) nor a public corpus in a known layout")
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-@contextmanager
-def _open(path: Path) -> Iterator[io.BufferedReader]:
+def _file(path: Path, name: str, columns: Columns) -> Iterator[Content]:
     try:
-        if path.is_dir():
-            raise DecidendiError(f"{path}: is a folder, not a file")
-        with path.open("rb") as file:
-            yield io.BufferedReader(gzip.GzipFile(fileobj=file)) if path.suffix.lower() == ".gz" else file
-    except FileNotFoundError:
-        raise DecidendiError(f"{path}: no such file or folder") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise DecidendiError(f"{path}: is not a gzip file, or is damaged or cut short") from None
+        with reporting(str(path)), path.open("rb") as stream:
+            size = path.stat().st_size if stream.seekable() else None
+            yield from read_file(File(stream, name, str(path), size), columns)
+    except DecidendiError as error:
+        yield error
+
+
+def _folder(root: Path, columns: Columns) -> Iterator[Content]:
+    # Listed in full first, so that results being written into the folder are not read as they appear.
+    entries = list(_walk(root, set()))
+    if not entries:
+        yield DecidendiError(f"{root}: the folder has no files")
+    for entry in entries:
+        if isinstance(entry, DecidendiError):
+            yield entry
+        else:
+            yield from _file(entry, entry.relative_to(root).as_posix(), columns)
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path | DecidendiError]:
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        for path in sorted(folder.iterdir()):
+            if is_clutter(path.name):
+                continue
+            if path.is_dir():
+                yield from _walk(path, visited)
+            elif path.is_file():
+                yield path
+            else:
+                yield DecidendiError(f"{path}: is not an ordinary file, or is a link to nothing")
     except OSError as error:
-        raise DecidendiError(f"{path}: cannot be read ({error.strerror})") from None
+        yield DecidendiError(f"{folder}: cannot be read ({error.strerror})")

@@ -11,6 +11,8 @@ MAX_BYTES = 64_000_000
 MAX_PAGES = 10_000
 MAX_UNPACKED = 1_000_000_000
 """For a zip archive."""
+MAX_OFFICE_BYTES = 250_000_000
+"""For a Word or Excel file once unpacked. A workbook's texts must all be in memory."""
 MAX_RATIO = 100
 """How many times its own size a file may unpack to, once past MAX_BYTES. Text packs to a third or a fifth."""
 
@@ -28,5 +30,5 @@ def read_whole(stream: IO[bytes], source: str) -> bytes:
 def check_unpacked(unpacked: int, packed: int, source: str) -> None:
     if unpacked > max(MAX_BYTES, MAX_RATIO * packed):
         raise DecidendiError(
-            f"{source}: unpacks to over {MAX_RATIO} times its size, as no real cases do, and is read no further"
+            f"{source}: unpacks to over {MAX_RATIO} times its size, as no real cases do; reading stopped"
         )

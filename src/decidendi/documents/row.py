@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from decidendi.documents.document import Document
-from decidendi.documents.limits import MAX_CHARACTERS
+from decidendi.documents.limits import MAX_CHARACTERS, TOO_LONG
 from decidendi.errors import DecidendiError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -19,9 +19,11 @@ class Row:
     source: str
     """The file, as messages name it."""
     number: int
-    """From 1, as a spreadsheet or an editor shows it."""
+    """From 1, as a spreadsheet or an editor shows it. 0 for a record that is a whole file."""
     cells: Mapping[str, object] = field(repr=False)
     """By `column_key`."""
+    file: str = ""
+    """The file, as ids name it."""
 
     def error(self, cause: str) -> DecidendiError:
         return row_error(self.source, self.number, cause)
@@ -30,7 +32,7 @@ class Row:
         return cell_text(self.cells.get(column)).strip()
 
     def document(self, table: str) -> Document:
-        """The row's text, or its list of paragraphs. A row without an id is named after `table`."""
+        """The row's text, or its list of paragraphs. A row without an id is named after its file."""
         if "text" not in self.cells:
             raise self.error(no_column("text", self.cells))
         value = self.cells["text"]
@@ -43,7 +45,8 @@ class Row:
         metadata = {
             name: cell for name in self.cells if name not in ("text", "id") and (cell := self.cell(name))
         }
-        return Document(text, self.cell("id") or f"{table}:{self.number}", metadata)
+        name = (self.file or table) + (f":{self.number}" if self.number else "")
+        return Document(text, self.cell("id") or name, metadata)
 
 
 def make_row(source: str, number: int, record: object) -> Row:
@@ -57,7 +60,7 @@ def make_row(source: str, number: int, record: object) -> Row:
 
 
 def row_error(source: str, number: int, cause: str) -> DecidendiError:
-    return DecidendiError(f"{source}, row {number}: {cause}")
+    return DecidendiError(f"{source}, row {number}: {cause}" if number else f"{source}: {cause}")
 
 
 def column_key(name: object) -> str:
@@ -82,7 +85,7 @@ def cell_text(value: object) -> str:
 
 def text_fault(text: str) -> str | None:
     if len(text) > MAX_CHARACTERS:
-        return f"the text is over the limit of {MAX_CHARACTERS:,} characters"
+        return TOO_LONG
     return None if text and not text.isspace() else "the text is empty"
 
 

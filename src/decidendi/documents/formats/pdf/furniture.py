@@ -101,7 +101,7 @@ def _without_footnotes(
 ) -> tuple[list[Line], float | None]:
     """Also gives the size of type of a footnote that runs on to the next page.
 
-    Quotations are set small too, so a footnote is known by its number being called in the text above.
+    Quotations are set small too, so a footnote is known by its number: raised, or called in the text above.
     """
     called = {line.text[start:end]: line for line in reversed(lines) for start, end in line.marks if start}
     notes: list[Line] = []
@@ -111,7 +111,8 @@ def _without_footnotes(
             break
         small.append(line)
         number = _NOTE.match(line.text)
-        if number and number[1] in called and called[number[1]].baseline > line.baseline:
+        raised = bool(line.marks) and line.marks[0][0] == 0
+        if number and (raised or called.get(number[1], line).baseline > line.baseline):
             notes += small
             small = []
     if open_size is not None and len(notes) + len(small) < len(lines):
