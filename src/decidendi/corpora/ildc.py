@@ -10,7 +10,7 @@ from decidendi.corpora.labels import label_key
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.table import load_table
 from decidendi.courts.india.labels import ACCEPTED, REJECTED, TARGET
-from decidendi.documents.reading import read_rows
+from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row, column_key, shown
 from decidendi.errors import DecidendiError
 

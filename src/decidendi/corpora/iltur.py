@@ -8,7 +8,7 @@ from pathlib import Path
 from decidendi.corpora import ildc
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
-from decidendi.documents.reading import read_rows
+from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row
 from decidendi.errors import DecidendiError
 
