@@ -1,12 +1,22 @@
 PYTHON ?= python3
+INDEX ?= runs/index
 TORCH := torch==2.13.0
 
-.PHONY: demo test
+.PHONY: index demo serve test
 .DELETE_ON_ERROR:
 
 # The plain install, with no torch, in an environment of its own.
 demo: .venv-demo/installed
 	.venv-demo/bin/decidendi explain examples/detention.txt
+
+# Downloads the 2019 ECHR corpus, once, and indexes it for `similar` and the page.
+index: .venv-demo/installed
+	corpus="$$(.venv-demo/bin/decidendi corpus download echr-2019)" && \
+		.venv-demo/bin/decidendi index "$$corpus" --out $(INDEX)
+
+# The page, with the index if `make index` has built it.
+serve: .venv-demo/web-installed
+	.venv-demo/bin/decidendi serve $(if $(wildcard $(INDEX)),--index $(INDEX))
 
 test: .venv/installed
 	.venv/bin/ruff check .
@@ -18,6 +28,10 @@ test: .venv/installed
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
 	.venv-demo/bin/pip install --quiet --editable .
+	touch $@
+
+.venv-demo/web-installed: .venv-demo/installed
+	.venv-demo/bin/pip install --quiet --editable ".[web]"
 	touch $@
 
 # torch comes first and pinned, so that the tests run on a known release and the extra finds it satisfied.

@@ -1,6 +1,7 @@
 """The Model that users hold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, overload
@@ -10,6 +11,8 @@ from decidendi.documents.document import Document
 from decidendi.errors import DecidendiError
 from decidendi.explain.explanation import Explanation
 from decidendi.explain.occlusion import Explainer
+from decidendi.explain.two_level import TwoLevel
+from decidendi.render.case_html import notebook_cell
 from decidendi.runtime.folder import copy_model, find_model
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.prediction import Prediction
@@ -21,9 +24,9 @@ Result = TypeVar("Result", bound=Prediction)
 _BATCH_CHARACTERS = 250_000
 
 
-def load(name: str | Path) -> "Model":
-    """Open a bundled model by name, or a model folder."""
-    return Model(Predictor(find_model(name)))
+def load(name: str | Path, device: str = "auto") -> "Model":
+    """Open a bundled model by name, or a model folder. With `auto`, a transformer runs on a GPU if it can."""
+    return Model(Predictor(find_model(name), device))
 
 
 class Model:
@@ -52,7 +55,7 @@ class Model:
         self, texts: Text | Iterable[Text], *, answer_all: bool = False
     ) -> Prediction | list[Prediction]:
         """Answer each target. With `answer_all`, none is withheld."""
-        return _collect(texts, partial(self.predict_each, answer_all=answer_all))
+        return _collect(texts, partial(self.predict_each, answer_all=answer_all), self.manifest)
 
     @overload
     def explain(  # type: ignore[overload-overlap]
@@ -61,7 +64,7 @@ class Model:
         budget: float = ...,
         *,
         target: str | None = ...,
-        method: str = ...,
+        method: str | TwoLevel = ...,
         answer_all: bool = ...,
     ) -> Explanation: ...
     @overload
@@ -71,7 +74,7 @@ class Model:
         budget: float = ...,
         *,
         target: str | None = ...,
-        method: str = ...,
+        method: str | TwoLevel = ...,
         answer_all: bool = ...,
     ) -> list[Explanation]: ...
     def explain(
@@ -80,12 +83,12 @@ class Model:
         budget: float = 0.2,
         *,
         target: str | None = None,
-        method: str = "occlusion",
+        method: str | TwoLevel = "occlusion",
         answer_all: bool = False,
     ) -> Explanation | list[Explanation]:
         """Predict, and cite passages of at most `budget` of the words for a target such as "violated:6"."""
         each = partial(self.explain_each, budget=budget, target=target, method=method, answer_all=answer_all)
-        return _collect(texts, each)
+        return _collect(texts, each, self.manifest)
 
     def predict_each(
         self, documents: Iterable[Document | DecidendiError], *, answer_all: bool = False
@@ -99,7 +102,7 @@ class Model:
         budget: float = 0.2,
         *,
         target: str | None = None,
-        method: str = "occlusion",
+        method: str | TwoLevel = "occlusion",
         answer_all: bool = False,
     ) -> Iterator[Explanation | DecidendiError]:
         """`explain` as a stream, like `predict_each`."""
@@ -132,14 +135,16 @@ def _batches(documents: Iterable[Document | DecidendiError]) -> Iterator[list[Do
 
 
 def _collect(
-    texts: Text | Iterable[Text], each: Callable[[Iterable[Document]], Iterator[Result | DecidendiError]]
+    texts: Text | Iterable[Text],
+    each: Callable[[Iterable[Document]], Iterator[Result | DecidendiError]],
+    manifest: Manifest,
 ) -> Result | list[Result]:
     single = isinstance(texts, str | Document | bytes) or not isinstance(texts, Iterable)
     results = []
     for result in each(map(_document, [texts] if single else texts)):  # type: ignore[arg-type]
         if isinstance(result, DecidendiError):
             raise result
-        results.append(result)
+        results.append(replace(result, draw=partial(notebook_cell, manifest=manifest)))
     return results[0] if single else results
 
 

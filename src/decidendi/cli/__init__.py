@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli import corpus, evaluate, explain, predict, train
+from decidendi.cli import corpus, evaluate, explain, index, predict, serve, similar, train
 from decidendi.cli.messages import without_tracebacks
 
 # Plain help, since rich takes as long to import as all the rest.
@@ -22,6 +22,9 @@ app.command()(predict.predict)
 app.command()(explain.explain)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(index.index)
+app.command()(similar.similar)
+app.command()(serve.serve)
 app.add_typer(corpus.app, name="corpus")
 
 

@@ -13,6 +13,7 @@ class Format(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
     CSV = "csv"
+    HTML = "html"
     LEGALEVAL = "legaleval"
 
 
@@ -35,6 +36,9 @@ ResultFormat = Annotated[
 ]
 OutFile = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write here instead of to standard output.")
+]
+Device = Annotated[
+    str, typer.Option("--device", metavar="auto|cpu|cuda", help="Where a transformer runs. auto takes a GPU.")
 ]
 AnswerAll = Annotated[
     bool, typer.Option("--answer-all", help="Give a figure even where the text is too little to go on.")

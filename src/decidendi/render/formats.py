@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TextIO
 
 from decidendi.render.legaleval import write_legaleval
+from decidendi.render.case_html import write_html
 from decidendi.render.records import write_csv, write_jsonl
 from decidendi.render.terminal import write_table
 from decidendi.runtime.manifest import Manifest
@@ -15,5 +16,6 @@ WRITERS: dict[str, Writer] = {
     "table": write_table,
     "jsonl": write_jsonl,
     "csv": write_csv,
+    "html": write_html,
     "legaleval": write_legaleval,
 }

@@ -32,6 +32,8 @@ class TargetView:
     labels: tuple[LabelView, ...] = ()
     """The predicted ones, then the runners-up, each by falling probability."""
     withheld: str | None = None
+    others: tuple[LabelView, ...] = ()
+    """The labels that are too unlikely to be shown unasked."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,11 @@ def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) 
         for label, base_rate in zip(target.labels, target.base_rates, strict=True)
     ]
     labels.sort(key=lambda label: (not label.predicted, -label.probability))
+    shown = labels
     if len(labels) > 2:
         likely = [label for label in labels if label.predicted or label.probability >= WORTH_SHOWING]
-        labels = likely[: len(chosen) + MOST_RUNNERS_UP] or labels[:1]
-    return TargetView(target.name, heading(target), tuple(labels))
+        shown = likely[: len(chosen) + MOST_RUNNERS_UP] or labels[:1]
+    return TargetView(target.name, heading(target), tuple(shown), others=tuple(labels[len(shown) :]))
 
 
 def _set_aside(prepared: Prepared) -> tuple[str, ...]:

@@ -1,10 +1,11 @@
 """`manifest.json`: all that a model folder says about itself."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationInfo, field_validator, model_validator
 
 from decidendi.corpora.options import CorpusOptions
+from decidendi.documents.row import column_key
 
 FORMAT_VERSION = 1
 
@@ -56,6 +57,30 @@ class Target(TargetRules):
     held_out: HeldOut | None = None
 
 
+class Inputs(Frozen):
+    """What a model reads of a case."""
+
+    metadata: tuple[str, ...] = ()
+    """Columns that are written as text before the facts."""
+    facts: bool = True
+    """Without them, it is a model of the metadata alone."""
+
+    @field_validator("metadata")
+    @classmethod
+    def _as_keys(cls, columns: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(column_key, columns)))
+
+    @model_validator(mode="after")
+    def _reads_something(self) -> Self:
+        if not self.facts and not self.metadata:
+            raise ValueError("with facts = false, metadata must name a column")
+        return self
+
+    @property
+    def inputs(self) -> "Inputs":
+        return Inputs(metadata=self.metadata, facts=self.facts)
+
+
 class Manifest(Frozen):
     format_version: int = FORMAT_VERSION
     name: str
@@ -63,12 +88,17 @@ class Manifest(Frozen):
     court: str | None
     keep_numbers: bool = False
     """Whether the model reads paragraph numbers: a leak, kept only to compare with published figures."""
+    inputs: Inputs = Inputs()
+    needs: tuple[str, ...] = ()
+    """Every column of metadata that the model, or any member of it, reads."""
     notice: str = ""
     """One line on what the figures mean, shown with every answer."""
     targets: tuple[Target, ...]
     corpus: CorpusOptions = Field(default=CorpusOptions(), validate_default=True)
     settings: dict[str, JsonValue] = {}
     """The recipe's settings as trained, which its scorer reads back."""
+    validation: dict[str, dict[str, float]] = {}
+    """By target, the figures on the validation cases, from before any refit."""
     files: dict[str, int] = {}
     """Each data file and its CRC-32, so that a missing or damaged one is named on loading."""
 

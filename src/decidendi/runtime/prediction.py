@@ -1,6 +1,6 @@
 """What a model says of one document."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +31,11 @@ class Prediction:
     prepared: Prepared = field(repr=False)
     """The document, and what was set aside in it."""
     targets: Mapping[str, Answer | Withheld]
+    draw: Callable[["Prediction"], str] | None = field(default=None, repr=False, compare=False, kw_only=True)
+    """Makes the HTML that a notebook shows. `Model` sets it, since that takes the manifest."""
+
+    def _repr_html_(self) -> str | None:
+        return self.draw(self) if self.draw else None
 
     @property
     def id(self) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from decidendi.evaluation.held_out import count_bins
 from decidendi.evaluation.metrics import Average, Counts
 from decidendi.runtime import answers
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.arrays import Bools, Floats
 from decidendi.runtime.manifest import Target
 from decidendi.training.examples import Examples, having
 from decidendi.training.loss import cross_entropy, label_tensors
@@ -57,7 +58,7 @@ def blend_weights(targets: Sequence[Target], parts: Tensor, validation: Examples
 
 
 def calibrate(targets: Sequence[Target], scores: Floats, validation: Examples) -> tuple[Target, ...]:
-    """The targets with their scale, biases and threshold."""
+    """The targets with their scale, biases and threshold, and their record on the validation cases."""
     gold, known = label_tensors(validation)
     fitted = []
     for target, place in zip(targets, answers.columns(targets).values(), strict=True):
@@ -70,7 +71,16 @@ def calibrate(targets: Sequence[Target], scores: Floats, validation: Examples) -
     for index, target in enumerate(fitted):
         if target.kind == "multi" or (target.tune_threshold and len(target.labels) == 2):
             fitted[index] = _with_threshold(fitted, index, probabilities, validation)
-    return tuple(fitted)
+    return tuple(
+        _with_record(target, probabilities[target.name], validation.gold[:, place], validation)
+        for target, place in zip(fitted, answers.columns(targets).values(), strict=True)
+    )
+
+
+def _with_record(target: Target, probabilities: Floats, gold: Bools, validation: Examples) -> Target:
+    rows = having(validation.cases, target)
+    record = count_bins("validation", target.labels, probabilities[rows], gold[rows])
+    return target.model_copy(update={"held_out": record})
 
 
 def _with_threshold(

@@ -1,0 +1,66 @@
+"""The models and indexes that a server was started with. A request can name these and nothing else."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from decidendi.courts.registry import get_court
+from decidendi.errors import DecidendiError
+from decidendi.explain.similar import Index
+from decidendi.model import Model
+from decidendi.runtime.folder import BUNDLED
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# The work holds the interpreter's lock, so more threads would only hold more cases in memory at once.
+_WORKER = ThreadPoolExecutor(1, "decidendi")
+
+
+class Desk:
+    def __init__(self, models: Iterable[Model], indexes: Sequence[Index] = ()) -> None:
+        self.models: dict[str, Model] = {}
+        for model in models:
+            name, copies = model.manifest.name, 1
+            while name in self.models:
+                copies += 1
+                name = f"{model.manifest.name}-{copies}"
+            self.models[name] = model
+        self._indexes = indexes
+
+    def model(self, name: str | None) -> Model:
+        """The first model, unless another is named."""
+        if name is None:
+            return next(iter(self.models.values()))
+        if name not in self.models:
+            raise DecidendiError(f"this server has no such model: give {', '.join(self.models)}")
+        return self.models[name]
+
+    def title(self, name: str) -> str:
+        model = self.models[name]
+        if model.manifest.court and model.predictor.folder.is_relative_to(BUNDLED):
+            return get_court(model.manifest.court).title
+        return f"Your model: {name}"
+
+    def index(self, model: Model) -> Index | None:
+        """An index of the model's own court, for choice, and never one of another court."""
+        court = model.manifest.court
+        fitting = [index for index in self._indexes if not court or index.manifest.court in (court, None)]
+        return min(fitting, key=lambda index: index.manifest.court != court, default=None)
+
+    def warm_up(self) -> None:
+        """Load the sentence splitter and each model's weights while the reader is still choosing a case."""
+        for model in self.models.values():
+            _WORKER.submit(model.explain, "The applicant complained. The court heard her.", answer_all=True)
+
+
+def in_turn(work: Callable[Arguments, Result]) -> Callable[Arguments, Awaitable[Result]]:
+    """Makes a route of slow work, which is done one request at a time while the server goes on listening."""
+
+    @wraps(work)
+    async def route(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        return await asyncio.wrap_future(_WORKER.submit(work, *arguments, **named))
+
+    return route
