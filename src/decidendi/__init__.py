@@ -8,13 +8,18 @@ if TYPE_CHECKING:
     from decidendi.documents.document import Document as Document
     from decidendi.documents.reading import read as read
     from decidendi.errors import DecidendiError as DecidendiError
+    from decidendi.evaluation.audit.checks import audit as audit
+    from decidendi.evaluation.comparison import compare as compare
+    from decidendi.evaluation.scoring import evaluate as evaluate
     from decidendi.explain.explanation import Explanation as Explanation
     from decidendi.explain.explanation import Passage as Passage
+    from decidendi.explain.two_level import TwoLevel as TwoLevel
     from decidendi.model import Model as Model
     from decidendi.model import load as load
     from decidendi.runtime.prediction import Answer as Answer
     from decidendi.runtime.prediction import Prediction as Prediction
     from decidendi.runtime.prediction import Withheld as Withheld
+    from decidendi.training.sweep import sweep as sweep
     from decidendi.training.train import train as train
 
 # Each name is imported at its first use: the command starts quickly, and only `train` needs torch.
@@ -26,10 +31,15 @@ _HOMES = {
     "Model": "model",
     "Passage": "explain.explanation",
     "Prediction": "runtime.prediction",
+    "TwoLevel": "explain.two_level",
     "Withheld": "runtime.prediction",
+    "compare": "evaluation.comparison",
+    "evaluate": "evaluation.scoring",
+    "audit": "evaluation.audit.checks",
     "load": "model",
     "load_corpus": "corpora.loading",
     "read": "documents.reading",
+    "sweep": "training.sweep",
     "train": "training.train",
 }
 

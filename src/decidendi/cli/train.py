@@ -1,17 +1,18 @@
 """`decidendi train`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from decidendi.cli.messages import needing_extra, say
-from decidendi.cli.options import CorpusPath, Labels
+from decidendi.cli.options import CorpusPath, Device, Labels
 
 
 def train(
     corpus: CorpusPath,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write, or a sweep's folder of them.")],
     recipe: Annotated[
         str | None, typer.Option(metavar="NAME", help="The kind of model. By default scan.")
     ] = None,
@@ -26,19 +27,33 @@ def train(
         Path | None, typer.Option(metavar="FILE.toml", help="Settings, which the other options override.")
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The seed of every random choice.")] = None,
+    device: Device = "auto",
+    cache: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep levels 1 and 2 of hierarchical here for later runs."),
+    ] = None,
 ) -> None:
-    """Train a model on a labelled corpus."""
+    """Train a model on a labelled corpus, or every model of a config's sweep."""
+    options: dict[str, Any] = {
+        "recipe": recipe,
+        "encoder": encoder,
+        "court": court,
+        "labels": tuple(labels or ()),
+        "seed": seed,
+        "device": device,
+        "cache": cache,
+    }
     with needing_extra("train"):
+        from decidendi.render.ablation import print_ablation
+        from decidendi.render.console import open_console
+        from decidendi.training.config import read_config
+        from decidendi.training.sweep import TABLE, sweep
         from decidendi.training.train import train
 
-        train(
-            corpus,
-            recipe=recipe,
-            encoder=encoder,
-            court=court,
-            labels=tuple(labels or ()),
-            config=config,
-            seed=seed,
-            out=out,
-        )
-    say(f"Saved the model and its card in {out}.")
+        fields = read_config(config)
+        if "sweep" in fields:
+            print_ablation(sweep(corpus, fields, out, **options), open_console(sys.stdout))
+            say(f"Saved the models in {out}, and every figure in {out / TABLE}.")
+        else:
+            train(corpus, config=fields, out=out, **options)
+            say(f"Saved the model and its card in {out}.")

@@ -3,7 +3,7 @@
 import csv
 import gzip
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -12,12 +12,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from decidendi.corpora.archive import Archive
 from decidendi.corpora.conclusion import cited_articles, parse_conclusion
 from decidendi.corpora.corpus import Case, Corpus
+from decidendi.corpora.ecthr_targets import chosen_targets, outcome_of, substantive
+from decidendi.corpora.hudoc.record import JUDGMENT_BRANCHES
 from decidendi.corpora.options import CorpusOptions
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.articles import SUBSTANTIVE
 from decidendi.errors import DecidendiError
 
-TARGETS = ("outcome", "violated", "at_issue")
 METADATA_FILE = "hudoc_metadata.csv.gz"
 CREDIT = (
     "The ECHR corpus of Chalkidis, Androutsopoulos and Aletras (Neural Legal Judgment Prediction in English, "
@@ -29,7 +30,10 @@ METADATA_CREDIT = (
     "as collected by mmetkov16/echr-dashboard-backend."
 )
 
-# Exact names: the original archive also has anonymised copies, in EN_train_Anon and so on.
+NAME = "ECHR 2019"
+ANONYMISED = "_Anon"
+"""Ends the names of the folders of anonymised copies, which are read only where the others are absent."""
+
 _SPLITS = {"EN_train": "train", "EN_dev": "dev", "EN_test": "test"}
 _MERGED = {article: article.partition("-")[0] for article in sorted(SUBSTANTIVE) if article.startswith("P")}
 
@@ -52,26 +56,35 @@ class _Record(BaseModel):
 
     @property
     def is_judgment(self) -> bool:
-        return self.branch in ("GRANDCHAMBER", "CHAMBER", "COMMITTEE")
+        return self.branch in JUDGMENT_BRANCHES
 
 
 def matches(path: Path) -> bool:
     if path.is_dir():
-        return any((path / folder).is_dir() or any(path.glob(f"*/{folder}/")) for folder in _SPLITS)
-    return path.suffix.lower() == ".zip" and any(map(_split, Archive(path).names()))
+        folders = (folder + ending for folder in _SPLITS for ending in ("", ANONYMISED))
+        return any((path / folder).is_dir() or any(path.glob(f"*/{folder}/")) for folder in folders)
+    return path.suffix.lower() == ".zip" and any(members(Archive(path), end) for end in ("", ANONYMISED))
+
+
+def members(archive: Archive, ending: str = "") -> dict[str, str]:
+    """The split of each case's file, in the folders whose names have this ending."""
+    splits = {folder + ending: split for folder, split in _SPLITS.items()}
+    files = ((name, PurePosixPath(name)) for name in archive.names())
+    return {
+        name: splits[file.parent.name]
+        for name, file in files
+        if file.suffix == ".json" and not file.name.startswith(".") and file.parent.name in splits
+    }
 
 
 def load(path: Path, options: CorpusOptions) -> Corpus:
-    targets = options.labels or TARGETS
-    if unknown := [target for target in targets if target not in TARGETS]:
-        raise DecidendiError(f"{path}: no target {unknown[0]!r}; this corpus has {', '.join(TARGETS)}")
+    targets = chosen_targets(path, options)
     judgments_only = options.task == "judgments"
     hudoc = _hudoc_articles(path.absolute().parent / METADATA_FILE) if judgments_only else {}
     archive = Archive(path)
     cases = []
-    for name in archive.names():
-        if (split := _split(name)) is None:
-            continue
+    named = members(archive)
+    for name, split in (named or members(archive, ANONYMISED)).items():
         record = _record(archive, name)
         if judgments_only and split == "test" and not record.is_judgment:
             continue
@@ -89,19 +102,15 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
                     "branch": record.branch,
                     "importance": record.importance,
                     "respondent": record.respondent,
+                    "year": str(record.date),
                     "name": record.docname,
                     "conclusion": record.conclusion,
                 },
             )
         )
     credit = f"{CREDIT} {METADATA_CREDIT}" if hudoc else CREDIT
-    return Corpus("ECHR 2019", tuple(cases), court="ecthr", merged=_MERGED, credit=credit)
-
-
-def _split(name: str) -> str | None:
-    member = PurePosixPath(name)
-    is_case = member.suffix == ".json" and not member.name.startswith(".")
-    return _SPLITS.get(member.parent.name) if is_case else None
+    title = NAME if named else f"{NAME}, anonymised"
+    return Corpus(title, tuple(cases), court="ecthr", merged=_MERGED, credit=credit)
 
 
 def _record(archive: Archive, name: str) -> _Record:
@@ -124,27 +133,18 @@ def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dic
     # The lists lose Protocol 1, and count the 8 of "14+8" as violated: they serve only for want of a finding.
     violated = conclusion.violated if conclusion.violated or conclusion.not_violated else listed
     labels: dict[str, Label] = {
-        "outcome": _outcome(violated),
-        "violated": _substantive(violated),
+        "outcome": outcome_of(violated),
+        "violated": substantive(violated),
     }
     published: dict[str, Label] = {
-        "outcome": _outcome(record.violated_articles),
+        "outcome": outcome_of(record.violated_articles),
         "violated": tuple(dict.fromkeys(record.violated_articles)),
     }
     cited = cited_articles([hudoc_articles, *record.non_violated_articles, *record.non_violated_paragraphs])
-    if at_issue := _substantive(cited | listed | violated | conclusion.not_violated | conclusion.read_with):
+    if at_issue := substantive(cited | listed | violated | conclusion.not_violated | conclusion.read_with):
         labels["at_issue"] = at_issue
         published["at_issue"] = tuple(dict.fromkeys(_MERGED.get(article, article) for article in at_issue))
     return labels, published
-
-
-def _outcome(violated: Iterable[str]) -> str:
-    return "violation" if any(violated) else "no violation"
-
-
-def _substantive(articles: frozenset[str]) -> tuple[str, ...]:
-    """In the Convention's order, then the protocols'."""
-    return tuple(sorted(articles & SUBSTANTIVE, key=lambda article: (len(article), article)))
 
 
 def _hudoc_articles(path: Path) -> Mapping[str, str]:

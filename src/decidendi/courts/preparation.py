@@ -12,6 +12,7 @@ from decidendi.courts.registry import get_court
 from decidendi.documents.document import Document, Span
 from decidendi.documents.paragraphs import find_numbers, find_paragraphs, find_references
 from decidendi.documents.sentences import split_sentences
+from decidendi.documents.words import count_words
 
 # Text taken from a web page keeps these where the page had a space, or nothing.
 _SPACE_IN_DISGUISE = ("&#xa0;", "&#xA0;", "&#160;", "&nbsp;", "\ufeff", "\u200b")
@@ -42,7 +43,7 @@ class Prepared:
 
     @cached_property
     def words(self) -> int:
-        return sum(sentence.count(" ") + 1 for sentence in self.sentences)
+        return sum(map(count_words, self.sentences))
 
     def paragraph_at(self, offset: int) -> int | None:
         """The case's own number for the paragraph or, in a case with none, its place counted from 1."""

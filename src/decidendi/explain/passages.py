@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from decidendi.courts.preparation import Prepared
+from decidendi.documents.words import count_words
 from decidendi.explain.explanation import Passage
 from decidendi.explain.prose import proper_sentences
 from decidendi.explain.salience import Salience
@@ -54,7 +55,7 @@ def blend(effect: Floats, salience: Floats, effect_share: float) -> Floats:
 
 def word_counts(prepared: Prepared) -> list[int]:
     text = prepared.document.text
-    return [len(text[start:end].split()) for start, end in prepared.spans]
+    return [count_words(text[start:end]) for start, end in prepared.spans]
 
 
 def fill(ranking: Sequence[int], words: Sequence[int], room: float) -> list[int]:

@@ -1,11 +1,15 @@
 """TF-IDF over the token 1- and 2-grams of each sentence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from decidendi.runtime.arrays import Bools, Floats, Ints
 from decidendi.runtime.tokens import BREAK, Tokens
+
+_OCCLUDED_AT_ONCE = 128
 
 
 def ngram_keys(tokens: Tokens) -> tuple[Ints, Ints]:
@@ -23,6 +27,19 @@ def sum_rows(values: Floats, groups: Ints, count: int) -> Floats:
     if len(firsts):
         sums[groups[firsts]] = np.add.reduceat(values, firsts)
     return sums
+
+
+class _Occlusions(NamedTuple):
+    """A document's vector before scaling, and what leaving out each sentence takes from it."""
+
+    features: Ints
+    whole: Floats
+    sentence: Ints
+    """Sorted. With `which` and `lost`: this sentence holds so much of the value at that place of `whole`."""
+    which: Ints
+    lost: Floats
+    scale: Floats
+    """For each sentence, what brings the rest to unit length."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,26 @@ class Ngrams:
 
     def project_occluded(self, tokens: Tokens, weights: Floats) -> Floats:
         """The same with each sentence left out in turn. Only that sentence's own features change."""
+        features, whole, sentence, which, lost, scale = self._occlusions(tokens)
+        taken = sum_rows(lost[:, None] * weights[features[which]], sentence, len(scale))
+        result: Floats = (np.einsum("f,fc->c", whole, weights[features]) - taken) * scale[:, None]
+        return result
+
+    def occluded_vectors(self, tokens: Tokens, wanted: Ints) -> Iterator[Floats]:
+        """The values of the `wanted` features with each sentence left out: blocks of [sentences, wanted]."""
+        features, whole, sentence, which, lost, scale = self._occlusions(tokens)
+        # All the other features fall into one spare column.
+        column = np.full(len(self.keys), len(wanted))
+        column[wanted] = np.arange(len(wanted))
+        vector = np.bincount(column[features], whole, minlength=len(wanted) + 1).astype(np.float64)
+        for start in range(0, len(scale), _OCCLUDED_AT_ONCE):
+            scales = scale[start : start + _OCCLUDED_AT_ONCE, None]
+            own = slice(*np.searchsorted(sentence, [start, start + len(scales)]))
+            block = np.tile(vector, (len(scales), 1))
+            block[sentence[own] - start, column[features[which[own]]]] -= lost[own]
+            yield (block[:, :-1] * scales).astype(np.float32)
+
+    def _occlusions(self, tokens: Tokens) -> _Occlusions:
         keys, firsts = ngram_keys(tokens)
         distinct, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
         places, known = self._find(distinct)
@@ -57,12 +94,10 @@ class Ngrams:
         whole = self._weigh(places, counts) * known
         rest = self._weigh(places[which], counts[which] - inside)
         count = len(tokens.lengths)
-        lost = sum_rows((whole[which] - rest)[:, None] * weights[places[which]], sentence, count)
         squares = whole @ whole - np.bincount(sentence, whole[which] ** 2 - rest**2, minlength=count)
         # A value that occurs is at least 1, so less than that is the rounding left by an emptied document.
         scale = np.where(squares > 0.5, np.maximum(squares, 0.5) ** -0.5, 0)
-        result: Floats = (np.einsum("f,fc->c", whole, weights[places]) - lost) * scale[:, None]
-        return result
+        return _Occlusions(places, whole, sentence, which, whole[which] - rest, scale)
 
     def _find(self, keys: Ints) -> tuple[Ints, Bools]:
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)

@@ -18,12 +18,12 @@ from decidendi.runtime.scorer import open_scorer
 
 
 class Predictor:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str = "auto", cache: Path | None = None) -> None:
         self.folder = folder
         self.manifest = read_manifest(folder)
         check_files(folder, self.manifest)
         try:
-            self.scorer = open_scorer(folder, self.manifest)
+            self.scorer = open_scorer(folder, self.manifest, device, cache)
         except FileNotFoundError as error:
             raise DecidendiError(f"{folder}: not a whole model folder: {error}") from error
 
@@ -54,6 +54,9 @@ class Predictor:
     def withheld(self, prepared: Prepared, target: Target) -> Withheld | None:
         if not prepared.sentences:
             return Withheld("nothing is left to read once what a model may not see is set aside")
+        for column in self.manifest.needs:
+            if not prepared.document.metadata.get(column):
+                return Withheld(f"this model also reads {column!r}: give it in a table's column of that name")
         if prepared.words < target.min_words:
             return Withheld(
                 f"too little to go on: {prepared.words} words, and this figure needs {target.min_words}"

@@ -8,7 +8,9 @@ from typing import Any, Protocol, TypeVar
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.runtime.arrays import Floats
+from decidendi.runtime.devices import check_device
 from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.metadata import MetadataScorer
 
 Encoded = TypeVar("Encoded")
 
@@ -29,12 +31,21 @@ class Scorer(Protocol[Encoded]):
 # Imported on demand, so that no model pays for the start-up of another's libraries.
 _SCORERS = {
     "scan": "scan:ScanScorer",
+    **dict.fromkeys(("svm", "tree", "bayes", "adaboost"), "classical:ClassicalScorer"),
+    "ensemble": "ensemble:EnsembleScorer",
+    "windows": "transformer:WindowsScorer",
+    "hierarchical": "transformer:HierarchicalScorer",
 }
 
 
-def open_scorer(folder: Path, manifest: Manifest) -> Scorer[Any]:
+def open_scorer(
+    folder: Path, manifest: Manifest, device: str = "auto", cache: Path | None = None
+) -> Scorer[Any]:
+    """`device` and `cache` are for the scorers that say `heavy`. The others are quickest on a CPU, uncached."""
+    check_device(device)
     if manifest.recipe not in _SCORERS:
         raise DecidendiError(f"{folder}: this version of decidendi has no recipe {manifest.recipe!r}")
     module, name = _SCORERS[manifest.recipe].split(":")
-    scorer: Scorer[Any] = getattr(import_module(f"decidendi.runtime.{module}"), name)(folder, manifest)
-    return scorer
+    kind = getattr(import_module(f"decidendi.runtime.{module}"), name)
+    scorer: Scorer[Any] = kind(folder, manifest, *([device, cache] if getattr(kind, "heavy", False) else []))
+    return MetadataScorer(scorer, manifest.inputs) if manifest.inputs.metadata else scorer

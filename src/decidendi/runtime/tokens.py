@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
+from decidendi.documents.words import UNSPACED
 from decidendi.runtime.arrays import Ints
 
 FILE = "tokenizer.json"
@@ -46,19 +47,23 @@ def read_tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
-class WordTokenizer(dict[str, bytes]):
+def word_splitting() -> tuple[normalizers.Normalizer, pre_tokenizers.PreTokenizer]:
+    """Words in lower case, for any language: a mark, or a character of an unspaced script, stands alone."""
+    alone = pre_tokenizers.Split(Regex(rf"[{UNSPACED}]|[^\w\s]"), "isolated")
+    return (
+        normalizers.Sequence([normalizers.NFKC(), normalizers.Replace("’", "'"), normalizers.Lowercase()]),
+        pre_tokenizers.Sequence([pre_tokenizers.WhitespaceSplit(), alone]),
+    )
+
+
+class WordCache(dict[str, bytes]):
     """Tokenises each distinct word once. Cases repeat their words, so most are a dictionary look-up."""
 
-    def __init__(self, path: Path) -> None:
-        self._tokenizer = read_tokenizer(path)
-        self.size: int = self._tokenizer.get_vocab_size() + 1
+    def ids(self, word: str) -> list[int]:
+        raise NotImplementedError
 
     def __missing__(self, word: str) -> bytes:
-        # The space marks a word's start for byte-level vocabularies; the others drop it.
-        text = " " + word.encode(errors="replace").decode()
-        packed = array(
-            "i", [i + 1 for i in self._tokenizer.encode(text, add_special_tokens=False).ids]
-        ).tobytes()
+        packed = array("i", [i + 1 for i in self.ids(word.encode(errors="replace").decode())]).tobytes()
         if len(word) <= _LONGEST_CACHED:
             if len(self) >= _MOST_CACHED:
                 self.clear()
@@ -69,3 +74,14 @@ class WordTokenizer(dict[str, bytes]):
         look_up, end = self.__getitem__, array("i", [BREAK]).tobytes()
         packed = b"".join([b"".join(map(look_up, sentence.split())) + end for sentence in sentences])
         return Tokens(np.frombuffer(packed, dtype=np.intc))
+
+
+class WordTokenizer(WordCache):
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = read_tokenizer(path)
+        self.size: int = self._tokenizer.get_vocab_size() + 1
+
+    def ids(self, word: str) -> list[int]:
+        # The space marks a word's start for byte-level vocabularies; the others drop it.
+        ids: list[int] = self._tokenizer.encode(" " + word, add_special_tokens=False).ids
+        return ids

@@ -4,12 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 
 from decidendi.corpora.corpus import Corpus
-from decidendi.evaluation.metrics import summarise
-from decidendi.runtime import answers
-from decidendi.runtime.arrays import Floats
 from decidendi.runtime.manifest import Manifest
 from decidendi.training.config import Config
 from decidendi.training.examples import Examples, having
+from decidendi.training.metadata import AFTER_THE_DECISION
 from decidendi.training.selection import Selection
 
 _FIGURES = {
@@ -21,16 +19,14 @@ _FIGURES = {
 }
 
 
-def write_card(
-    manifest: Manifest, config: Config, corpus: Corpus, selection: Selection, scores: Floats
-) -> str:
-    """`scores` are those of the validation cases, from before any refit."""
+def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Selection) -> str:
     sections = [
         f"# {manifest.name}",
         f"A `{manifest.recipe}` model for decidendi. {manifest.notice}".strip(),
         config.about.strip(),
         "## Data",
         *_data(config, corpus, selection),
+        *_metadata(manifest),
         "## Targets",
         _table(
             ["target", "kind", "cases", "labels, with their base rates"], _targets(manifest, selection.both)
@@ -38,7 +34,7 @@ def write_card(
         "## Validation figures",
         "These cases also chose the epoch, the calibration and the thresholds, so the figures run high. "
         "`decidendi evaluate` gives figures on a test split.",
-        _table(["target", "cases", *_FIGURES.values()], _figures(manifest, selection.validation, scores)),
+        _table(["target", "cases", *_FIGURES.values()], _figures(manifest)),
         "## Settings",
         f"Seed {config.seed}.",
         f"```json\n{json.dumps(manifest.settings, indent=1)}\n```",
@@ -50,6 +46,7 @@ def _data(config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]
     then = " The model was then trained again on both." if config.validation.refit else ""
     learnt, held = _count(selection.train), _count(selection.validation)
     yield f"{corpus.name}: {learnt} for training, {held} for validation.{then}"
+    yield from _treatment(config)
     if selection.left_out:
         reasons = "; ".join(f"{count:,} ({reason})" for reason, count in selection.left_out.items())
         yield f"Left out: {reasons}."
@@ -61,6 +58,39 @@ def _data(config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]
         else "Paragraph numbers are set aside."
     )
     yield corpus.credit
+
+
+def _treatment(config: Config) -> Iterator[str]:
+    division, balance = config.corpus, config.balance
+    if division.split != "official":
+        way = "by date" if division.split == "date" else f"at random (seed {division.seed})"
+        yield f"The corpus was split {way}, with about {division.test_share:.0%} kept for testing."
+    if division.sample:
+        yield f"Only a sample was used: at most {division.sample:,} cases of each split."
+    steps = {
+        "rare labels were oversampled": balance.oversample,
+        "labels were weighted by their rarity": balance.class_weights,
+        f"each case gave {config.augment.copies} more with words dropped and swapped": config.augment.copies,
+    }
+    if taken := [step for step, asked in steps.items() if asked]:
+        yield f"In training, {'; '.join(taken)}."
+
+
+def _metadata(manifest: Manifest) -> Iterator[str]:
+    if not manifest.needs:
+        return
+    yield "## Metadata"
+    yield (
+        f"{'Besides' if manifest.inputs.facts else 'In place of'} the facts, the model reads "
+        f"{', '.join(manifest.needs)}. It withholds its answer for a case that lacks any of them."
+    )
+    if late := [column for column in manifest.needs if column in AFTER_THE_DECISION]:
+        yield (
+            f"**Known only after the decision: {', '.join(late)}.** It is of no use on a pending case, "
+            "and its figures do not measure prediction."
+        )
+    if others := [column for column in manifest.needs if column not in {*AFTER_THE_DECISION, "respondent"}]:
+        yield f"Training cannot tell whether these are known before the decision: {', '.join(others)}."
 
 
 def _count(examples: Examples) -> str:
@@ -76,23 +106,13 @@ def _targets(manifest: Manifest, examples: Examples) -> Iterator[list[str]]:
         yield [target.name, f"{target.kind}-label", f"{having(examples.cases, target).sum():,}", rates]
 
 
-def _figures(manifest: Manifest, validation: Examples, scores: Floats) -> Iterator[list[str]]:
-    probabilities = answers.probabilities(manifest.targets, scores)
-    chosen, places = answers.decide(manifest.targets, probabilities), answers.columns(manifest.targets)
-    for target in manifest.targets:
-        name, rows = target.name, having(validation.cases, target)
-        if rows.any():
-            found = summarise(
-                target.kind,
-                validation.gold[rows, places[name]],
-                probabilities[name][rows],
-                chosen[name][rows],
-            )
-            yield [
-                name,
-                f"{rows.sum():,}",
-                *(f"{found[key]:.3f}" if key in found else "" for key in _FIGURES),
-            ]
+def _figures(manifest: Manifest) -> Iterator[list[str]]:
+    for name, found in manifest.validation.items():
+        yield [
+            name,
+            f"{found['cases']:,.0f}",
+            *(f"{found[key]:.3f}" if key in found else "" for key in _FIGURES),
+        ]
 
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:

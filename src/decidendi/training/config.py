@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from decidendi.corpora.options import CorpusOptions
 from decidendi.errors import DecidendiError
-from decidendi.runtime.manifest import Frozen, TargetRules
+from decidendi.runtime.manifest import Frozen, Inputs, TargetRules
 
 ConfigSource = str | Path | Mapping[str, Any] | None
 Settings = TypeVar("Settings", bound=BaseModel)
@@ -25,7 +25,33 @@ class Validation(Frozen):
     """Then train again, on these cases too, with all that they chose."""
 
 
-class Config(Frozen):
+class Balance(Frozen):
+    """For rare labels. Only the training cases are changed, so probabilities stay true to the corpus."""
+
+    oversample: bool = False
+    class_weights: bool = False
+
+
+class Augment(Frozen):
+    copies: int = Field(default=0, ge=0, le=100)
+    """How many altered copies of each training case to add."""
+    drop_sentences: float = Field(default=0.1, ge=0, lt=1)
+    drop_words: float = Field(default=0.05, ge=0, lt=1)
+    swap_words: float = Field(default=0.05, ge=0, lt=1)
+
+
+class SalienceSources(Frozen):
+    """What lawyers dwelt on, from which to learn how to rank passages. Paths start beside the corpus."""
+
+    headnotes: str = ""
+    most_headnotes: int = Field(default=1500, ge=1)
+    cited: str = ""
+    judgments: str = ""
+    effect_share: float = Field(default=0.1, ge=0, le=1)
+    """How much a passage's measured effect counts in its rank. Salience has the rest."""
+
+
+class Config(Inputs):
     name: str = ""
     recipe: str = "scan"
     court: str | None = None
@@ -37,6 +63,9 @@ class Config(Frozen):
     """Markdown for the model card: what the model is for, and what it is not for."""
     corpus: CorpusOptions = CorpusOptions()
     validation: Validation = Validation()
+    balance: Balance = Balance()
+    augment: Augment = Augment()
+    salience: SalienceSources | None = None
     targets: dict[str, TargetRules] = {}
     settings: dict[str, JsonValue] = {}
     """The recipe's own."""

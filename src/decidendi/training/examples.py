@@ -8,7 +8,7 @@ import numpy as np
 from decidendi.corpora.corpus import Case
 from decidendi.courts.preparation import Prepared
 from decidendi.runtime.answers import columns, places_within
-from decidendi.runtime.arrays import Bools
+from decidendi.runtime.arrays import Bools, Floats
 from decidendi.runtime.manifest import Target
 from decidendi.training.shelf import Shelf
 
@@ -21,6 +21,8 @@ class Examples:
     """[cases, columns], as the scores are laid out."""
     known: Bools
     """Where `gold` may be learnt from. A target `within` another is learnt only where the other holds."""
+    weights: Floats | None = None
+    """Class weights, where they are asked for."""
 
     @classmethod
     def of(cls, cases: Sequence[Case], prepared: Shelf[Prepared], targets: Sequence[Target]) -> "Examples":
@@ -39,9 +41,19 @@ class Examples:
 
     def take(self, indexes: Sequence[int]) -> "Examples":
         rows = list(indexes)
+        cases, weights = [self.cases[row] for row in rows], self.weights
         return Examples(
-            [self.cases[row] for row in rows], self.prepared.take(rows), self.gold[rows], self.known[rows]
+            cases,
+            self.prepared.take(rows),
+            self.gold[rows],
+            self.known[rows],
+            None if weights is None else weights[rows],
         )
+
+    @property
+    def loss_weights(self) -> Floats:
+        """[cases, columns]: how much each label counts, and 0 where it is unknown."""
+        return self.known.astype(np.float32) * (1 if self.weights is None else self.weights)
 
 
 def having(cases: Sequence[Case], target: Target) -> Bools:

@@ -13,7 +13,7 @@ from decidendi.training.examples import Examples
 
 def label_tensors(examples: Examples) -> tuple[Tensor, Tensor]:
     """`gold` and `weights` for `cross_entropy`."""
-    return torch.from_numpy(examples.gold).float(), torch.from_numpy(examples.known).float()
+    return torch.from_numpy(examples.gold).float(), torch.from_numpy(examples.loss_weights)
 
 
 def cross_entropy(targets: Sequence[Target], scores: Tensor, gold: Tensor, weights: Tensor) -> Tensor:

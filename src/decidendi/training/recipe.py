@@ -1,6 +1,6 @@
 """What a recipe is given, and where each one is found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,6 +12,13 @@ from decidendi.training.progress import Progress
 
 RECIPES = {
     "scan": "scan",
+    "svm": "svm",
+    "tree": "tree",
+    "bayes": "bayes",
+    "adaboost": "adaboost",
+    "ensemble": "ensemble",
+    "windows": "windows",
+    "hierarchical": "hierarchical",
 }
 """Each recipe's module in `recipes`. Its scorer is named in `runtime/scorer.py`."""
 
@@ -26,6 +33,14 @@ class Job:
     """Where the recipe writes the files that its scorer reads."""
     seed: int
     progress: Progress
+    device: str = "cpu"
+    """`cpu` or `cuda`."""
+    cache: Path | None = None
+    """A folder for costly steps that a later run may share. No case text goes in it."""
+    refit: bool = False
+    """Whether the model is to be trained again, on the validation cases too."""
+    learnt_validation: set[int] = field(default_factory=set)
+    """The recipe adds the rows of `validation` that it learns from. They then calibrate nothing."""
 
 
 class Recipe(Protocol):

@@ -1,19 +1,17 @@
 """A corpus becomes prepared training and validation cases, with no copy of an evaluation case among them."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from decidendi.corpora.corpus import Corpus
-from decidendi.courts.preparation import Prepared, prepare
 from decidendi.errors import DecidendiError
-from decidendi.runtime.fingerprints import fingerprints
 from decidendi.runtime.manifest import Target
 from decidendi.training.config import Config
 from decidendi.training.examples import Examples
 from decidendi.training.holdout import hold_out
+from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
-from decidendi.training.shelf import Shelf
 from decidendi.training.targets import find_targets
 
 FEWEST_CASES = 10
@@ -29,21 +27,31 @@ class Selection:
     """Fingerprints of the cases that `evaluate` must leave out."""
     left_out: Counter[str]
     """How many cases were not used, by reason."""
+    validation_prints: Sequence[Sequence[int]] = ()
+    """Each validation case's fingerprints."""
+
+    def having_learnt(self, rows: set[int]) -> "Selection":
+        """Once a recipe has learnt from these validation cases, they count as training cases."""
+        if not rows:
+            return self
+        rest = [row for row in range(len(self.validation)) if row not in rows]
+        return replace(
+            self,
+            validation=self.validation.take(rest),
+            validation_prints=[self.validation_prints[row] for row in rest],
+            trained_on=self.trained_on.union(*(self.validation_prints[row] for row in rows)),
+        )
 
 
-def select(corpus: Corpus, config: Config, progress: Progress) -> Selection:
-    prints: list[list[int]] = []
-    empty: set[int] = set()
-
-    def prepared() -> Iterator[Prepared]:
-        for index, case in enumerate(progress.track(corpus.cases, "Preparing cases")):
-            one = prepare(case.document, config.court, keep_numbers=config.keep_numbers)
-            prints.append(fingerprints(one, config.court))
-            if not one.sentences:
-                empty.add(index)
-            yield one
-
-    shelf = Shelf(prepared())
+def select(
+    corpus: Corpus, config: Config, progress: Progress, shared: Preparations | None = None
+) -> Selection:
+    prepared = shared or Preparations()
+    places = [
+        prepared.place_of(case, config.court, config.keep_numbers)
+        for case in progress.track(corpus.cases, "Preparing cases")
+    ]
+    shelf, prints = prepared.shelf.take(places), [prepared.fingerprints[place] for place in places]
     # A test case is read only to keep its copies out of training.
     reserved = {
         key for case, keys in zip(corpus.cases, prints, strict=True) if case.split == "test" for key in keys
@@ -55,7 +63,7 @@ def select(corpus: Corpus, config: Config, progress: Progress) -> Selection:
             continue
         if not case.labels:
             left_out["no label"] += 1
-        elif index in empty:
+        elif prepared.empty[places[index]]:
             left_out["no text"] += 1
         elif not reserved.isdisjoint(prints[index]):
             left_out["the same as a test case"] += 1
@@ -91,4 +99,5 @@ def select(corpus: Corpus, config: Config, progress: Progress) -> Selection:
         examples.take(both),
         {key for row in seen for key in prints[usable[row]]},
         +left_out,
+        [prints[usable[row]] for row in sorted(held)],
     )

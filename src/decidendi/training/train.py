@@ -3,30 +3,36 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.loading import CorpusSource, load_corpus
 from decidendi.courts.registry import get_court
+from decidendi.errors import DecidendiError
 from decidendi.model import Model
 from decidendi.runtime import fingerprints
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.devices import choose_device
 from decidendi.runtime.folder import CARD, check_replaceable, copy_model, write_manifest
-from decidendi.runtime.manifest import Frozen, Manifest
+from decidendi.runtime.manifest import Frozen, Manifest, Target
 from decidendi.runtime.predictor import Predictor
-from decidendi.runtime.scorer import open_scorer
+from decidendi.training.augmentation import augmented
+from decidendi.training.balance import class_weighted, oversampled
 from decidendi.training.calibration import calibrate
 from decidendi.training.card import write_card
 from decidendi.training.config import Config, ConfigSource, checked, read_config
+from decidendi.training.examples import Examples
+from decidendi.training.metadata import check_columns, reading
+from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
 from decidendi.training.recipe import Job, get_recipe
 from decidendi.training.selection import select
-
-_SCORED_AT_ONCE = 32
+from decidendi.training.validation import exported_scores, validation_figures
+from decidendi.training.variants import overridden
 
 
 def train(
@@ -40,30 +46,24 @@ def train(
     seed: int | None = None,
     out: str | Path | None = None,
     progress: bool = True,
+    device: str = "auto",
+    cache: str | Path | None = None,
+    shared: Preparations | None = None,
 ) -> Model:
     """Train a model on a corpus's train and dev cases, and save it in `out` if that is given.
 
     `config` is a TOML file or a mapping with the same keys. The other arguments override it.
+    Runs that are given the same `shared` prepare and tokenise each case once between them.
+    `cache` is a folder in which `hierarchical` keeps its first two levels for later runs.
     """
-    fields = read_config(config)
-    fields |= {
-        key: value
-        for key, value in {"recipe": recipe, "court": court, "seed": seed}.items()
-        if value is not None
-    }
-    chosen = checked(Config, fields, "config")
-    if encoder:
-        chosen = chosen.model_copy(update={"settings": chosen.settings | {"encoder": str(encoder)}})
-    if labels:
-        names = (labels,) if isinstance(labels, str) else tuple(labels)
-        chosen = chosen.model_copy(update={"corpus": chosen.corpus.model_copy(update={"labels": names})})
-
     # Whatever can be refused is refused before the work starts.
-    settings = checked(get_recipe(chosen.recipe).Settings, chosen.settings, f"settings of {chosen.recipe}")
+    keys = option_keys(recipe, encoder, court, labels, seed)
+    chosen, settings = check_config(overridden(read_config(config), keys))
     if out is not None:
         check_replaceable(Path(out))
-    if chosen.court:
-        get_court(chosen.court)
+    device, cache = choose_device(device), None if cache is None else Path(cache)
+    if cache:
+        cache.mkdir(parents=True, exist_ok=True)
     loaded = load_corpus(corpus, chosen.corpus)
     name = chosen.name or (Path(out).resolve().name if out is not None else chosen.recipe)
     options = chosen.corpus.model_copy(update=loaded.division.model_dump())
@@ -73,10 +73,10 @@ def train(
 
     folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
     try:
-        _build(loaded, chosen, settings, folder, Progress(progress))
+        _build(loaded, chosen, settings, folder, Progress(progress), shared, device, cache)
         if out is not None:
             copy_model(folder, Path(out))
-        predictor = Predictor(folder if out is None else Path(out))
+        predictor = Predictor(folder if out is None else Path(out), device)
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -84,40 +84,95 @@ def train(
     return Model(predictor)
 
 
-def _build(corpus: Corpus, config: Config, settings: Frozen, folder: Path, progress: Progress) -> None:
-    recipe, selection = get_recipe(config.recipe), select(corpus, config, progress)
+def option_keys(
+    recipe: str | None,
+    encoder: str | Path | None,
+    court: str | None,
+    labels: str | Sequence[str],
+    seed: int | None,
+) -> dict[str, Any]:
+    """The config keys that these arguments of `train` set."""
+    keys = {
+        "recipe": recipe,
+        "settings.encoder": str(encoder) if encoder else None,
+        "court": court,
+        "corpus.labels": ((labels,) if isinstance(labels, str) else tuple(labels)) if labels else None,
+        "seed": seed,
+    }
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def check_config(fields: Mapping[str, Any]) -> tuple[Config, Frozen]:
+    """The config, and its recipe's settings."""
+    if "sweep" in fields:
+        raise DecidendiError("config: a sweep makes many models: run it with decidendi.sweep")
+    config = checked(Config, fields, "config")
+    if config.court:
+        get_court(config.court)
+    return config, checked(
+        get_recipe(config.recipe).Settings, config.settings, f"settings of {config.recipe}"
+    )
+
+
+def _build(
+    corpus: Corpus,
+    config: Config,
+    settings: Frozen,
+    folder: Path,
+    progress: Progress,
+    shared: Preparations | None,
+    device: str,
+    cache: Path | None,
+) -> None:
+    # An ensemble's settings name the columns that its members read.
+    needs = tuple(dict.fromkeys([*config.metadata, *getattr(settings, "needs", ())]))
+    check_columns(corpus, needs)
+    recipe, selection = get_recipe(config.recipe), select(corpus, config, progress, shared)
     progress.note(f"Training on {len(selection.train):,} cases, validating on {len(selection.validation):,}.")
     for reason, count in selection.left_out.items():
         progress.note(f"Left out {count:,}: {reason}.")
-    job = Job(selection.targets, selection.train, selection.validation, folder, config.seed, progress)
-    settings = recipe.fit(job, settings)
+    learnt = _as_learnt(selection.train, selection.targets, config)
+    job = Job(
+        selection.targets,
+        learnt,
+        selection.validation,
+        folder,
+        config.seed,
+        progress,
+        device,
+        cache,
+        config.validation.refit,
+    )
+    settings = recipe.fit(reading(job, config.inputs), settings)
+    selection = selection.having_learnt(job.learnt_validation)
     manifest = Manifest(
         name=config.name,
         recipe=config.recipe,
         court=config.court,
         keep_numbers=config.keep_numbers,
+        inputs=config.inputs,
+        needs=needs,
         notice=config.notice,
         targets=selection.targets,
         corpus=config.corpus,
         settings=settings.model_dump(mode="json"),
     )
-    scores = _validation_scores(job, manifest)
-    manifest = manifest.model_copy(
-        update={"targets": calibrate(selection.targets, scores, selection.validation)}
-    )
+    scores = exported_scores(folder, manifest, selection.validation, progress, device, cache)
+    targets = calibrate(selection.targets, scores, selection.validation)
+    figures = validation_figures(targets, scores, selection.validation)
+    manifest = manifest.model_copy(update={"targets": targets, "validation": figures})
     if config.validation.refit:
         progress.note(f"Training again on all {len(selection.both):,} cases.")
-        recipe.fit(replace(job, train=selection.both, validation=selection.both.take([])), settings)
+        learnt = _as_learnt(selection.both, selection.targets, config)
+        recipe.fit(reading(replace(job, train=learnt, validation=learnt.take([])), config.inputs), settings)
     np.save(folder / fingerprints.FILE, np.array(sorted(selection.trained_on), dtype=np.int64))
-    (folder / CARD).write_text(write_card(manifest, config, corpus, selection, scores), encoding="utf-8")
+    (folder / CARD).write_text(write_card(manifest, config, corpus, selection), encoding="utf-8")
     write_manifest(folder, manifest)
 
 
-def _validation_scores(job: Job, manifest: Manifest) -> Floats:
-    """From the exported model, so that calibration fits what users will run."""
-    scorer, prepared = open_scorer(job.folder, manifest), job.validation.prepared
-    scores: list[Floats] = []
-    for start in job.progress.track(range(0, len(prepared), _SCORED_AT_ONCE), "Calibrating"):
-        batch = list(prepared.take(range(start, min(start + _SCORED_AT_ONCE, len(prepared)))))
-        scores += map(scorer.combine, scorer.encode(batch))
-    return np.array(scores)
+def _as_learnt(examples: Examples, targets: Sequence[Target], config: Config) -> Examples:
+    if config.balance.oversample:
+        examples = oversampled(examples, targets, config.seed)
+    if config.augment.copies:
+        examples = augmented(examples, config.augment, config.seed)
+    return class_weighted(examples, targets) if config.balance.class_weights else examples

@@ -27,7 +27,7 @@ _FEWEST_STEPS = 240
 
 def fit(job: Job, settings: Settings) -> Settings:
     torch.manual_seed(job.seed)
-    vectors = pretrained_vectors(settings.encoder, settings.dimensions, job.folder)
+    vectors = pretrained_vectors(settings.encoder, settings.dimensions, job)
     words = WordTokenizer(job.folder / tokens.FILE)
     train, validation = (
         Shelf(
