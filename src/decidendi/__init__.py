@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from decidendi.corpora.loading import load_corpus as load_corpus
+    from decidendi.courts.extraction import Extraction as Extraction
+    from decidendi.courts.extraction import extract as extract
+    from decidendi.documents.columns import Columns as Columns
     from decidendi.documents.document import Document as Document
     from decidendi.documents.reading import read as read
+    from decidendi.documents.reading import read_inputs as read_inputs
     from decidendi.errors import DecidendiError as DecidendiError
     from decidendi.evaluation.audit.checks import audit as audit
     from decidendi.evaluation.comparison import compare as compare
@@ -25,9 +29,11 @@ if TYPE_CHECKING:
 # Each name is imported at its first use: the command starts quickly, and only `train` needs torch.
 _HOMES = {
     "Answer": "runtime.prediction",
+    "Columns": "documents.columns",
     "DecidendiError": "errors",
     "Document": "documents.document",
     "Explanation": "explain.explanation",
+    "Extraction": "courts.extraction",
     "Model": "model",
     "Passage": "explain.explanation",
     "Prediction": "runtime.prediction",
@@ -36,9 +42,11 @@ _HOMES = {
     "compare": "evaluation.comparison",
     "evaluate": "evaluation.scoring",
     "audit": "evaluation.audit.checks",
+    "extract": "courts.extraction",
     "load": "model",
     "load_corpus": "corpora.loading",
     "read": "documents.reading",
+    "read_inputs": "documents.reading",
     "sweep": "training.sweep",
     "train": "training.train",
 }

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli import corpus, evaluate, explain, index, predict, serve, similar, train
+from decidendi.cli import audit, corpus, evaluate, explain, extract, index, predict, serve, similar, train
 from decidendi.cli.messages import without_tracebacks
 
 # Plain help, since rich takes as long to import as all the rest.
@@ -20,8 +20,10 @@ app = typer.Typer(
 )
 app.command()(predict.predict)
 app.command()(explain.explain)
+app.command()(extract.extract)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(audit.audit)
 app.command()(index.index)
 app.command()(similar.similar)
 app.command()(serve.serve)

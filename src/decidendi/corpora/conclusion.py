@@ -21,6 +21,12 @@ _FINDING = re.compile(
     re.I,
 )
 _READ_TOGETHER = re.compile(_CITED, re.I)
+_RUN_OF_PARAGRAPHS = re.compile(
+    r"(?<![\w-])(?P<article>\d{1,2})-(?P<first>\d)(?:-[a-z])?"
+    r"(?P<rest>(?:(?:,|,? and|,? or| et| nor) \d(?:-[a-z])?(?![\w+-])){1,4})"
+)
+# How many numbered paragraphs an article has, where that is more than two.
+_PARAGRAPHS = {"4": 3, "5": 5, "6": 3}
 _KINDS: dict[DecisionKind, re.Pattern[str]] = {
     # In this order: a case goes on if any part of it is admissible, and is struck out if none was refused.
     "admissible": re.compile(r"\b(?:admissi?ble|recevable)", re.I),
@@ -46,7 +52,8 @@ def parse_conclusion(text: str) -> Conclusion:
     not_violated: set[str] = set()
     read_with: set[str] = set()
     items = [_OF_PROTOCOL.sub(r"P\2-\1", " ".join(item.split())) for item in _items(text)]
-    for finding in filter(None, map(_FINDING.match, items)):
+    spelt_out = (_RUN_OF_PARAGRAPHS.sub(_with_their_article, item) for item in items)
+    for finding in filter(None, map(_FINDING.match, spelt_out)):
         for cited in _READ_TOGETHER.findall(finding["cited"]):
             first, *others = _articles(cited)
             (not_violated if finding["no"] else violated).add(first)
@@ -58,6 +65,14 @@ def parse_conclusion(text: str) -> Conclusion:
 def cited_articles(citations: Iterable[str]) -> frozenset[str]:
     """The articles in citations as HUDOC's `article` field has them: "6-3-c", "P1-1-1", "14+8"."""
     return frozenset(article for citation in citations for article in _articles(citation))
+
+
+def _with_their_article(run: re.Match[str]) -> str:
+    """In "6-1 and 3" the 3 is a later paragraph of Article 6. In "6-1 and 8" it cannot be."""
+    article = run["article"]
+    later = range(int(run["first"]) + 1, _PARAGRAPHS.get(article, 2) + 1)
+    rest = re.sub(r"\d", lambda n: f"{article}-{n[0]}" if int(n[0]) in later else n[0], run["rest"])
+    return run[0].removesuffix(run["rest"]) + rest
 
 
 def _articles(text: str) -> list[str]:

@@ -34,6 +34,14 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Benchmark:
+    """A benchmark's own rule of scoring: these labels alone, each predicted above this probability."""
+
+    labels: tuple[str, ...]
+    threshold: float
+
+
+@dataclass(frozen=True)
 class Corpus:
     name: str
     cases: tuple[Case, ...] = field(repr=False)
@@ -45,6 +53,7 @@ class Corpus:
     """Who made the data and on what terms, for the model card."""
     division: Division = field(default_factory=Division, repr=False)
     """How these cases and their splits were drawn from the source."""
+    benchmark: Benchmark | None = None
 
     def split(self, name: str) -> tuple[Case, ...]:
         return tuple(case for case in self.cases if case.split == name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from decidendi.corpora import echr2019, ildc, iltur
+from decidendi.corpora import built, echr2019, ildc, iltur, lexglue
 from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.splits import divide
@@ -25,8 +25,10 @@ class Layout(Protocol):
 
 LAYOUTS: tuple[Layout, ...] = (
     echr2019,
+    lexglue,
     ildc,
     iltur,
+    built,
 )
 _DEFAULTS = CorpusOptions()
 _ROWS = "rows"

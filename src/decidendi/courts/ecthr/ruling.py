@@ -89,7 +89,7 @@ def _case_goes_on(page: Page, start: int, end: int) -> bool:
 
 def read_ruling(ruling: str) -> dict[str, Label]:
     """The `outcome` that an operative part states and, if it rules on the merits, the articles `violated`."""
-    text = " ".join(_ASIDE.sub(" ", phrase(_CLOSING).split(ruling.lower(), 1)[0]).split())
+    text = _holdings(ruling)
     violated: set[str] = set()
     findings = set()
     for clause in _CLAUSE.split(text):
@@ -111,6 +111,17 @@ def read_ruling(ruling: str) -> dict[str, Label]:
     if re.search(r"inadmissible|irrecevable", text):
         return {"outcome": "inadmissible"}
     return {"outcome": "struck out"} if re.search(r"\b(?:strikes?|rayer?)\b", text) else {}
+
+
+def named_articles(ruling: str) -> set[str]:
+    """Every article that an operative part names, whatever it holds of it."""
+    text = _holdings(ruling)
+    starts = (match.start() for match in _ARTICLES.finditer(text))
+    return {article for start in starts for article in _articles(text[start : start + 200])}
+
+
+def _holdings(ruling: str) -> str:
+    return " ".join(_ASIDE.sub(" ", phrase(_CLOSING).split(ruling.lower(), 1)[0]).split())
 
 
 def _articles(finding: str) -> set[str]:

@@ -1,0 +1,42 @@
+"""`decidendi audit`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from decidendi.cli.options import CorpusPath, Labels, OutFile
+from decidendi.cli.output import choose_format, open_output
+
+
+class AuditFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+def audit(
+    corpus: CorpusPath,
+    labels: Labels = None,
+    court: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Audit the text as a model of this court reads it.")
+    ] = None,
+    format: Annotated[
+        AuditFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
+    ] = None,
+    out: OutFile = None,
+) -> None:
+    """Look in a corpus for shortcuts, leaks, duplicates and wrong labels."""
+    from decidendi.cli.progress import ProgressBar
+    from decidendi.evaluation.audit.checks import audit
+    from decidendi.render.audit import print_audit
+    from decidendi.render.console import open_console
+    from decidendi.render.records import write_record
+
+    format = choose_format(AuditFormat, format, out)
+    with open_output(out, [corpus]) as file:
+        with ProgressBar("Reading") as bar:
+            result = audit(corpus, labels=labels or (), court=court, track=bar.track)
+        if format is AuditFormat.JSON:
+            write_record(result.to_record(), file)
+        else:
+            print_audit(result, open_console(file))

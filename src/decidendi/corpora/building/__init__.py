@@ -1,0 +1,1 @@
+"""ECtHR documents become a labelled corpus."""

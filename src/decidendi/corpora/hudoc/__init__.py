@@ -1,0 +1,1 @@
+"""A client for HUDOC, the database of the European Court of Human Rights."""

@@ -1,0 +1,60 @@
+"""An audit as terminal text."""
+
+from rich import box
+from rich.console import Console, Group
+from rich.padding import Padding
+from rich.table import Table
+
+from decidendi.evaluation.audit.findings import Audit, Finding, Trial
+from decidendi.render.console import plain
+from decidendi.render.wording import counted
+
+
+def print_audit(audit: Audit, console: Console) -> None:
+    cases, findings = counted(audit.cases, "case"), counted(len(audit.findings), "finding")
+    console.print(plain(f"{audit.corpus}: {cases}, {findings}", "bold"))
+    if audit.trials:
+        console.print()
+        console.print(plain(f"The AUC of each shortcut alone, on {audit.held_out}. Chance is 0.5."))
+        console.print(
+            plain("* marks one that is strong and beyond chance, and (…) the label that it tells best.")
+        )
+        console.print(_trials(audit))
+    for finding in audit.findings:
+        console.print()
+        console.print(plain(f"{finding.kind.capitalize()}: {finding.subject}", "bold"))
+        console.print(_body(finding))
+    if audit.skipped:
+        console.print()
+    for check in audit.skipped:
+        console.print(plain(f"Not checked: {check}."))
+
+
+def _trials(audit: Audit) -> Table:
+    trials = {(trial.shortcut, trial.target): trial for trial in audit.trials}
+    targets = list(dict.fromkeys(target for _, target in trials))
+    table = Table(box=box.SIMPLE_HEAD, border_style="dim", show_edge=False)
+    for name in ("shortcut", *targets):
+        table.add_column(plain(name), overflow="fold")
+    for name in dict.fromkeys(shortcut for shortcut, _ in trials):
+        table.add_row(plain(name), *(plain(_cell(trials.get((name, target)))) for target in targets))
+    return table
+
+
+def _cell(trial: Trial | None) -> str:
+    if trial is None:
+        return "–"
+    return f"{trial.auc:.3f}* ({trial.label})" if trial.flagged else f"{trial.auc:.3f}"
+
+
+def _body(finding: Finding) -> Padding:
+    examples = (
+        Padding(
+            plain(f"{one.detail} ({', '.join(one.ids)})" if one.ids else one.detail),
+            (0, 0, 0, 2),
+            expand=False,
+        )
+        for one in finding.examples
+    )
+    parts = Group(plain(finding.summary), *examples, plain(f"Remedy: {finding.remedy}"))
+    return Padding(parts, (0, 0, 0, 2), expand=False)
