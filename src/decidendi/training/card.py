@@ -22,7 +22,7 @@ _FIGURES = {
 def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Selection) -> str:
     sections = [
         f"# {manifest.name}",
-        f"A `{manifest.recipe}` model for decidendi. {manifest.notice}".strip(),
+        f"A model for decidendi, of the recipe `{manifest.recipe}`. {manifest.notice}".strip(),
         config.about.strip(),
         "## Data",
         *_data(config, corpus, selection),
@@ -50,6 +50,9 @@ def _data(config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]
     if selection.left_out:
         reasons = "; ".join(f"{count:,} ({reason})" for reason, count in selection.left_out.items())
         yield f"Left out: {reasons}."
+    if selection.findings:
+        yield "The audit's quick checks found this in the cases. `decidendi audit` gives remedies."
+        yield "\n".join(f"- {finding.summary}" for finding in selection.findings)
     if config.court:
         yield f"The preparation for `{config.court}` sets aside what it finds of the decision itself."
     yield (

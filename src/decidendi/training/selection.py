@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 
 from decidendi.corpora.corpus import Corpus
 from decidendi.errors import DecidendiError
+from decidendi.evaluation.audit.checks import quick_checks
+from decidendi.evaluation.audit.findings import Finding
 from decidendi.runtime.manifest import Target
 from decidendi.training.config import Config
+from decidendi.training.copies import Copies
 from decidendi.training.examples import Examples
 from decidendi.training.holdout import hold_out
 from decidendi.training.preparations import Preparations
@@ -29,6 +32,8 @@ class Selection:
     """How many cases were not used, by reason."""
     validation_prints: Sequence[Sequence[int]] = ()
     """Each validation case's fingerprints."""
+    findings: Sequence[Finding] = ()
+    """Of the audit's quick checks."""
 
     def having_learnt(self, rows: set[int]) -> "Selection":
         """Once a recipe has learnt from these validation cases, they count as training cases."""
@@ -56,6 +61,8 @@ def select(
     reserved = {
         key for case, keys in zip(corpus.cases, prints, strict=True) if case.split == "test" for key in keys
     }
+    copies = Copies(corpus.cases, [prepared.sketches[place] for place in places])
+    near_test = copies.of({index for index, case in enumerate(corpus.cases) if case.split == "test"})
     left_out: Counter[str] = Counter()
     usable = []
     for index, case in enumerate(corpus.cases):
@@ -67,6 +74,8 @@ def select(
             left_out["no text"] += 1
         elif not reserved.isdisjoint(prints[index]):
             left_out["the same as a test case"] += 1
+        elif index in near_test:
+            left_out["nearly the same as a test case"] += 1
         else:
             usable.append(index)
     if len(usable) < FEWEST_CASES:
@@ -86,6 +95,10 @@ def select(
     if not learnt:
         raise DecidendiError(f"{corpus.name}: no case is left to train on: all are in the dev split")
     left_out["the same as a validation case"] = len(rest) - len(learnt)
+    near_held = copies.of({usable[row] for row in held}, among={usable[row] for row in learnt})
+    learnt = [row for row in learnt if usable[row] not in near_held]
+    left_out["nearly the same as a validation case"] = len(near_held)
+    findings = quick_checks(cases, lambda row: shelf[usable[row]].text)
 
     targets = find_targets(cases, config.targets)
     examples = Examples.of(cases, shelf.take(usable), targets)
@@ -100,4 +113,5 @@ def select(
         {key for row in seen for key in prints[usable[row]]},
         +left_out,
         [prints[usable[row]] for row in sorted(held)],
+        findings,
     )

@@ -30,6 +30,7 @@ from decidendi.training.metadata import check_columns, reading
 from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
 from decidendi.training.recipe import Job, get_recipe
+from decidendi.training.salience import Learnt, learn_salience
 from decidendi.training.selection import select
 from decidendi.training.validation import exported_scores, validation_figures
 from decidendi.training.variants import overridden
@@ -71,9 +72,11 @@ def train(
         update={"court": chosen.court or loaded.court, "name": name, "corpus": options}
     )
 
+    salience = learn_salience(corpus, loaded, chosen, Progress(progress))
+
     folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
     try:
-        _build(loaded, chosen, settings, folder, Progress(progress), shared, device, cache)
+        _build(loaded, chosen, settings, folder, Progress(progress), shared, device, cache, salience)
         if out is not None:
             copy_model(folder, Path(out))
         predictor = Predictor(folder if out is None else Path(out), device)
@@ -123,6 +126,7 @@ def _build(
     shared: Preparations | None,
     device: str,
     cache: Path | None,
+    salience: Learnt | None,
 ) -> None:
     # An ensemble's settings name the columns that its members read.
     needs = tuple(dict.fromkeys([*config.metadata, *getattr(settings, "needs", ())]))
@@ -131,6 +135,8 @@ def _build(
     progress.note(f"Training on {len(selection.train):,} cases, validating on {len(selection.validation):,}.")
     for reason, count in selection.left_out.items():
         progress.note(f"Left out {count:,}: {reason}.")
+    for finding in selection.findings:
+        progress.note(f"Audit: {finding.summary} `decidendi audit` gives examples and a remedy.")
     learnt = _as_learnt(selection.train, selection.targets, config)
     job = Job(
         selection.targets,
@@ -150,6 +156,7 @@ def _build(
         recipe=config.recipe,
         court=config.court,
         keep_numbers=config.keep_numbers,
+        screen=config.screen,
         inputs=config.inputs,
         needs=needs,
         notice=config.notice,
@@ -167,6 +174,8 @@ def _build(
         recipe.fit(reading(replace(job, train=learnt, validation=learnt.take([])), config.inputs), settings)
     np.save(folder / fingerprints.FILE, np.array(sorted(selection.trained_on), dtype=np.int64))
     (folder / CARD).write_text(write_card(manifest, config, corpus, selection), encoding="utf-8")
+    if salience:
+        salience.save(folder)
     write_manifest(folder, manifest)
 
 

@@ -23,8 +23,14 @@ ARTICLES = tuple(sorted(SUBSTANTIVE | set(map(str, range(1, 60))), key=sort_key)
 TYPES = {"judgments": "JUD", "decisions": "DEC"}
 LANGUAGES = {"ENG": "HE", "FRE": "HF"}
 _SPELLINGS = {
-    "judgment": "judgments", "judgement": "judgments", "judgements": "judgments", "decision": "decisions",
-    "en": "ENG", "english": "ENG", "fr": "FRE", "french": "FRE",
+    "judgment": "judgments",
+    "judgement": "judgments",
+    "judgements": "judgments",
+    "decision": "decisions",
+    "en": "ENG",
+    "english": "ENG",
+    "fr": "FRE",
+    "french": "FRE",
 }
 _NAMES = ("since", "until", "articles", "states", "types", "languages")
 _FIRST_DAY = date(1950, 1, 1)

@@ -1,0 +1,54 @@
+import decidendi
+from decidendi.training.config import Config
+from decidendi.training.progress import Progress
+from decidendi.training.selection import select
+
+
+def selected(rows):
+    return select(decidendi.load_corpus(rows), Config(), Progress(False))
+
+
+def test_near_copies_of_test_and_validation_cases_are_left_out(toy):
+    rows = toy.rows()
+    for row in rows[100:120]:
+        row["split"] = "dev"
+    rows[0]["text"], rows[1]["text"] = rows[-1]["text"] + " Then he left.", rows[100]["text"] + " He left."
+    selection = selected(rows)
+    assert selection.left_out == {
+        "nearly the same as a test case": 1,
+        "nearly the same as a validation case": 1,
+    }
+    assert {case.id for case in selection.train.cases} == {row["id"] for row in rows[2:100]}
+
+
+def test_the_toy_corpus_trains_whole(toy):
+    assert not selected(toy.rows()).left_out
+
+
+def test_cases_of_one_template_train_whole(toy):
+    filler, rows = toy.filler(120), []
+    for number in range(120):
+        label = ["won", "lost"][number % 2]
+        text = "\n".join([*filler[:number], toy.cues[label], *filler[number:]])
+        rows.append({"text": text, "label": label, "split": "test" if number % 5 == 0 else "train"})
+    assert not selected(rows).left_out
+
+
+def test_pairs_that_differ_in_the_deciding_sentence_train_whole(toy):
+    rows = [
+        {"text": f"{toy.text(sentences=40, seed=seed)}\n{toy.cues[label]}", "label": label, "split": split}
+        for seed in range(30)
+        for label, split in zip(("won", "lost")[:: 1 if seed % 2 else -1], ("train", "test"), strict=True)
+    ]
+    assert not selected(rows).left_out
+
+
+def test_quick_checks_reach_the_notes_and_the_card_without_case_text(toy, tmp_path, capsys):
+    rows = toy.rows()
+    for row in rows:
+        row["text"] = ("Quillfeather acted.\n" if row["label"] == "won" else "") + row["text"]
+    decidendi.train(rows, recipe="bayes", out=tmp_path / "model")
+    (card,) = (tmp_path / "model").glob("*.md")
+    for said in (capsys.readouterr().err, card.read_text(encoding="utf-8")):
+        assert "The opening sentences alone: AUC" in said
+        assert "quillfeather" not in said.lower()
