@@ -8,7 +8,6 @@ from decidendi.explain.similar.decided import Decided
 from decidendi.runtime.arrays import Floats
 
 NEIGHBOURS = 30
-MODEL_SHARE = 0.5
 
 
 class Articles:
@@ -22,16 +21,16 @@ class Articles:
     def agreement(self, closeness: Floats, predicted: Mapping[str, float]) -> Floats:
         """Each case's expected Jaccard with the query's articles, as a share of the best case's.
 
-        The cases nearest in wording vote on those articles, and so does the model for those that it knows.
+        The model tells those articles, and the cases nearest in wording vote on any that it does not know.
         """
-        nearest = np.argsort(-closeness * (self._sizes > 0), kind="stable")[:NEIGHBOURS]
-        votes = np.zeros(len(closeness))
-        votes[nearest] = closeness[nearest] ** 2 * (self._sizes[nearest] > 0)
+        votes = closeness**2 * (self._sizes > 0)
+        votes[np.argsort(-votes, kind="stable")[NEIGHBOURS:]] = 0
         if not votes.any():
             return np.ones(len(closeness))
         voted = np.bincount(self._columns, votes[self._rows], len(self._labels)) / votes.sum()
-        modelled = np.array([predicted.get(*pair) for pair in zip(self._labels, voted, strict=True)])
-        chances = MODEL_SHARE * modelled + (1 - MODEL_SHARE) * voted
+        chances = np.array([predicted.get(*pair) for pair in zip(self._labels, voted, strict=True)])
+        if not chances.any():
+            return np.ones(len(closeness))
         shared = np.bincount(self._rows, chances[self._columns], len(closeness))
         jaccard: Floats = shared / (self._sizes + chances.sum() - shared)
         return jaccard / jaccard.max()  # type: ignore[no-any-return]

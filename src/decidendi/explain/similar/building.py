@@ -73,7 +73,9 @@ def _write_cases(cases: Iterable[Case], court: str | None, folder: Path) -> tupl
         idf = terms.inverse_frequencies(frequencies, len(decided))
         pairs = (np.frombuffer(read(), dtype=np.int32).reshape(2, -1) for read in counted)
         arrays = _postings([terms.weigh(found, counts, idf) for found, counts in pairs])
-        (folder / layout.VECTORS).write_bytes(save({**arrays, "idf": idf, "ends": np.array(ends)}))
+        known = np.flatnonzero(idf).astype(np.int32)
+        arrays |= {"known": known, "idf": idf[known], "ends": np.array(ends)}
+        (folder / layout.VECTORS).write_bytes(save(arrays))
         (folder / layout.CASES).write_bytes(layout.CASE_LIST.dump_json(tuple(decided)))
     return tuple(decided)
 
@@ -90,7 +92,7 @@ def _target(predictor: Predictor, cases: Sequence[Decided]) -> str | None:
     """The model's multi-label target that knows most of these cases' articles, if one knows any."""
     articles = {article for case in cases for article in case.at_issue}
     known = {
-        target.name: (count, column_key(target.name) == column_key(AT_ISSUE))
+        target.name: (count, column_key(target.name) == AT_ISSUE)
         for target in predictor.manifest.targets
         if target.kind == "multi" and (count := len(articles.intersection(target.labels)))
     }

@@ -29,11 +29,10 @@ class Decided(Frozen):
 
     @classmethod
     def of(cls, case: Case, stated: Mapping[str, Label]) -> "Decided":
-        """The corpus's labels, and the ruling's own where the corpus has none."""
-        labels = {column_key(name): label for name, label in (*case.labels.items(), *stated.items())[::-1]}
-        own_first = [*case.labels.values(), *stated.values()]
-        single = next((label for label in own_first if isinstance(label, str)), None)
-        several = next((label for label in own_first if isinstance(label, tuple)), ())
+        """The corpus's labels or, for a case that has none, those that its ruling states."""
+        labels = {column_key(name): label for name, label in (case.labels or stated).items()}
+        single = next((label for label in labels.values() if isinstance(label, str)), None)
+        several = next((label for label in labels.values() if isinstance(label, tuple)), ())
         outcome = labels.get(OUTCOME, single)
         violated = _several(labels.get(VIOLATED, ()))
         columns = {column_key(name): cell.strip() for name, cell in case.metadata.items()}
@@ -46,7 +45,7 @@ class Decided(Frozen):
             outcome=outcome if isinstance(outcome, str) else None,
             conclusion=columns.get("conclusion", ""),
             violated=violated,
-            at_issue=tuple(dict.fromkeys((*_several(labels.get(column_key(AT_ISSUE), several)), *violated))),
+            at_issue=tuple(dict.fromkeys((*_several(labels.get(AT_ISSUE, several)), *violated))),
         )
 
     @property

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import load
@@ -20,9 +21,6 @@ from decidendi.runtime.predictor import Predictor
 NO_OUTCOME = "no outcome"
 """The group of the cases whose outcome is unknown, such as admissibility decisions."""
 
-_WORDING_ALONE = 0.25
-"""What is left of the score of a case that shares no article with the query."""
-
 
 class Index:
     def __init__(self, folder: Path) -> None:
@@ -35,6 +33,8 @@ class Index:
         layout.FORMAT.check_files(folder, self.manifest)
         self.cases = layout.CASE_LIST.validate_json((folder / layout.CASES).read_bytes())
         self._arrays = load((folder / layout.VECTORS).read_bytes())
+        self._idf = np.zeros(terms.BUCKETS, dtype=np.float32)
+        self._idf[self._arrays["known"]] = self._arrays["idf"]
         self._sentences = np.memmap(folder / layout.SENTENCES, mode="r")
         self._predictor = Predictor(folder / layout.MODEL) if self.manifest.target else None
         self._filters = Filters(self.cases)
@@ -52,6 +52,10 @@ class Index:
     @property
     def filters(self) -> FilterValues:
         return self._filters.values
+
+    def check_filters(self, article: str | None, state: str | None, year: Years | None) -> None:
+        """Refuse now what a search would refuse."""
+        self._filters.allowed(article, state, year)
 
     def search(
         self,
@@ -85,11 +89,12 @@ class Index:
         """Score every case once, for several lists."""
         allowed = self._filters.allowed(article, state, year)
         prepared = prepare(Document(document) if isinstance(document, str) else document, self.manifest.court)
-        query = terms.weigh(*terms.count_terms(prepared.sentences), self._arrays["idf"])
+        query = terms.weigh(*terms.count_terms(prepared.sentences), self._idf)
         closeness = self._closeness(*query)
         agreement = self._articles.agreement(closeness, self._predicted(prepared))
-        scores = closeness * (_WORDING_ALONE + (1 - _WORDING_ALONE) * agreement)
-        return Ranking(self, query, np.minimum(scores, 1) * allowed, self._outcomes)
+        # Articles count for less as the wording nears a copy, so a case always finds itself first.
+        scores = closeness * (closeness + (1 - closeness) * agreement**2)
+        return Ranking(prepared.document.id, self, query, scores * allowed, self._outcomes)
 
     def sentences(self, row: int) -> tuple[list[str], list[int | None]]:
         """What was indexed of `cases[row]`, and each sentence's paragraph number."""
@@ -102,7 +107,8 @@ class Index:
         sizes = np.searchsorted(self._arrays["terms"], found, side="right") - starts
         postings = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
         products = self._arrays["values"][postings] * np.repeat(values, sizes)
-        return np.bincount(self._arrays["rows"][postings], products, len(self)).astype(np.float64)
+        cosines: Floats = np.minimum(np.bincount(self._arrays["rows"][postings], products, len(self)), 1.0)
+        return cosines
 
     def _predicted(self, prepared: Prepared) -> dict[str, float]:
         if self._predictor is None or self.manifest.target is None or not prepared.sentences:
@@ -115,6 +121,8 @@ class Index:
 class Ranking:
     """One query's score for each case of an index."""
 
+    id: str
+    """The query's."""
     index: Index
     query: tuple[Ints, Floats] = field(repr=False)
     scores: Floats = field(repr=False)
@@ -127,6 +135,15 @@ class Ranking:
         """Every outcome in the index, though it has no case to show; then NO_OUTCOME, if that has."""
         groups = {outcome: self._best(self.scores * rows, top) for outcome, rows in self.outcomes.items()}
         return {outcome: found for outcome, found in groups.items() if found or outcome != NO_OUTCOME}
+
+    def to_record(self, top: int = 5) -> dict[str, Any]:
+        """The JSON record that the command prints."""
+        groups = self.by_outcome(top)
+        return {
+            "id": self.id,
+            "similar": [one.to_record() for one in self.nearest(top)],
+            "by_outcome": {outcome: [one.to_record() for one in found] for outcome, found in groups.items()},
+        }
 
     def _best(self, scores: Floats, top: int) -> list[Similar]:
         if top < 1:

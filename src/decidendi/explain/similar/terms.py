@@ -10,8 +10,11 @@ import numpy as np
 from decidendi.runtime.arrays import Floats, Ints
 
 BUCKETS = 1 << 22
-KEPT = 600
+KEPT = 1000
 """The terms that stand for a case. This bounds the size of an index and the time of a query."""
+
+_WORDS = BUCKETS // 2
+"""Words take the buckets below this, and pairs the rest."""
 
 # Chinese and Japanese put no space between words, so each character counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -27,7 +30,8 @@ def find_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
     sentence = np.cumsum(hashes == _BREAK)
     single = np.flatnonzero(hashes != _BREAK)
     pair = single[hashes[single + 1] != _BREAK]
-    terms = np.concatenate([hashes[single], hashes[pair] * 1_000_003 + (hashes[pair + 1] >> 7)]) % BUCKETS
+    joined = hashes[pair] * 1_000_003 + (hashes[pair + 1] >> 7)
+    terms = np.concatenate([hashes[single] % _WORDS, _WORDS + joined % _WORDS])
     return terms.astype(np.int32), sentence[np.concatenate([single, pair])]
 
 
@@ -39,6 +43,8 @@ def count_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
 def inverse_frequencies(frequencies: Ints, cases: int) -> Floats:
     """Each term's weight, from the number of cases that have it. A term of no case weighs nothing."""
     idf: Floats = np.log((1 + cases) / np.maximum(frequencies, 1)) * (frequencies > 0)
+    # In a large corpus most pairs are rare by chance, and would crowd out the terms that tell something.
+    idf[_WORDS:][frequencies[_WORDS:] < min(10, cases // 700)] = 0
     return idf.astype(np.float32)
 
 

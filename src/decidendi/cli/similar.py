@@ -1,0 +1,49 @@
+"""`decidendi similar`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decidendi.cli.options import Inputs, OutFile
+from decidendi.errors import DecidendiError
+
+
+class SimilarFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+def similar(
+    inputs: Inputs,
+    index: Annotated[Path, typer.Option(metavar="DIR", help="A folder that the index command wrote.")],
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many cases in each list.")] = 5,
+    article: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Only cases in which it was at issue: 6, P1-1.")
+    ] = None,
+    state: Annotated[str | None, typer.Option(metavar="CODE", help="Only cases against it: TUR.")] = None,
+    year: Annotated[
+        str | None, typer.Option(metavar="YEARS", help="Only cases of these years: 2010, 2005-2010, 2005-.")
+    ] = None,
+    format: Annotated[
+        SimilarFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
+    ] = None,
+    out: OutFile = None,
+) -> None:
+    """List the decided cases that are most like each case, those won beside those lost."""
+    from decidendi.cli.answering import write_results
+    from decidendi.cli.output import choose_format
+    from decidendi.documents.reading import read_inputs
+    from decidendi.explain.similar import Index
+    from decidendi.render.similar import WRITERS
+
+    write = WRITERS[choose_format(SimilarFormat, format, out)]
+    opened = Index.open(index)
+    opened.check_filters(article, state, year)
+    rankings = (
+        one if isinstance(one, DecidendiError) else opened.rank(one, article, state, year)
+        for one in read_inputs(inputs)
+    )
+    write_results(inputs, rankings, lambda found, file: write(found, top, file), out)
