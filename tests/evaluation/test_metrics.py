@@ -78,7 +78,28 @@ def test_one_class_has_no_auc():
 def test_resamples_are_scored_in_one_call(kind, labels):
     arrays = draw(kind, labels, 0)
     resamples = np.random.default_rng(0).integers(80, size=(3, 80))
-    together = metrics.figures(kind, *(array[resamples] for array in arrays))
+    weights = np.array([np.bincount(rows, minlength=80) for rows in resamples], dtype=float)
+    together = metrics.figures(kind, *arrays, weights)
     for place, rows in enumerate(resamples):
-        alone = metrics.summarise(kind, *(array[rows] for array in arrays))
-        assert {name: values[place] for name, values in together.items()} == pytest.approx(alone)
+        alone = metrics.figures(kind, *(array[rows] for array in arrays))
+        assert {name: values[place] for name, values in together.items()} == pytest.approx(
+            {name: float(value) for name, value in alone.items()}
+        )
+
+
+def test_the_published_scoring_adds_a_column_for_rows_without_a_label():
+    gold, probabilities, predicted = draw("multi", 5, 0)
+    # A label that never occurs still counts in LexGLUE's macro average.
+    gold[:, 0] = predicted[:, 0] = False
+    found = metrics.summarise("multi", gold, probabilities, predicted)
+    gold, predicted = (np.c_[labels, labels.sum(1) == 0] for labels in (gold, predicted))
+    assert (gold[:, -1] != predicted[:, -1]).any()
+    for average in metrics.AVERAGES:
+        expected = oracle.f1_score(gold, predicted, average=average, zero_division=0)
+        assert found[f"with_none_{average}_f1"] == pytest.approx(expected)
+
+
+def test_the_roc_curve_agrees_with_scikit_learn():
+    gold, probabilities, _ = draw("multi", 1, 0)
+    expected = oracle.roc_curve(gold[:, 0], probabilities[:, 0], drop_intermediate=False)[:2]
+    assert np.allclose(metrics.roc_curve(gold[:, 0], probabilities[:, 0]), expected)

@@ -1,12 +1,16 @@
 """`decidendi evaluate`."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import DEFAULT_MODEL, CorpusPath, Labels, OutFile
-from decidendi.cli.output import choose_format, open_output
+from decidendi.cli.options import DEFAULT_MODEL, CorpusPath, Device, Labels, OutFile
+from decidendi.cli.output import check_second_file, choose_format, open_output
+from decidendi.errors import DecidendiError
 
 
 class ReportFormat(StrEnum):
@@ -30,29 +34,76 @@ def evaluate(
         ReportFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
     ] = None,
     out: OutFile = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write one HTML file with tables and plots.")
+    ] = None,
+    explanations: Annotated[
+        Path | None,
+        typer.Option(metavar="GOLD", help="Score passages instead, against experts' or cited paragraphs."),
+    ] = None,
+    budget: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="With --explanations: as for explain, 0.2.")
+    ] = None,
+    methods: Annotated[
+        list[str] | None,
+        typer.Option("--method", metavar="NAME", help="With --explanations: one for all, or one a model."),
+    ] = None,
+    device: Device = "auto",
 ) -> None:
     """Score a model on cases that it was not trained on."""
     from decidendi.cli.progress import ProgressBar
     from decidendi.corpora.loading import load_corpus
+    from decidendi.evaluation.comparison import compare, to_record
     from decidendi.evaluation.report import group_values
     from decidendi.evaluation.scoring import evaluate
     from decidendi.model import load
     from decidendi.render.console import open_console
     from decidendi.render.records import write_record
-    from decidendi.render.report import print_report
+    from decidendi.render.report import print_comparisons, print_report
 
     format = choose_format(ReportFormat, format, out)
-    loaded = [load(name) for name in models or [DEFAULT_MODEL]]
-    with open_output(out, [corpus]) as file:
-        for model in loaded:
+    check_second_file(report, (".html", ".htm"), out)
+    models = models or [DEFAULT_MODEL]
+    loaded = dict(zip(_numbered(models), [load(name) for name in models], strict=True))
+    if explanations:
+        if by or report or labels:
+            raise DecidendiError("--by, --label and --report are for predictions, not for --explanations")
+        from decidendi.cli.evaluate_explanations import report_explanations
+
+        with open_output(out, [corpus, explanations]) as file:
+            as_json = format is ReportFormat.JSON
+            report_explanations(loaded, corpus, explanations, split, budget, methods, file, as_json=as_json)
+        return
+    if budget is not None or methods:
+        raise DecidendiError("--budget and --method are options of --explanations")
+    with (
+        open_output(out, [corpus]) as file,
+        open_output(report, [corpus]) if report else nullcontext() as page,
+    ):
+        reports = {}
+        for name, model in loaded.items():
             options = model.manifest.corpus.model_copy(update={"labels": tuple(labels)} if labels else {})
             cases = load_corpus(corpus, options)
             # A misspelt column is refused before the long part.
             for column in by or ():
                 group_values(cases.cases, column)
             with ProgressBar("Scoring") as bar:
-                report = evaluate(model.predictor, cases, split, bar.track)
-            if format is ReportFormat.JSON:
-                write_record(report.to_record(by or ()), file)
-            else:
-                print_report(report, open_console(file), by or ())
+                reports[name] = evaluate(model.predictor, cases, split, bar.track)
+        comparisons = compare(reports)
+        if page:
+            from decidendi.render.report_html import report_html
+
+            page.write(report_html(reports, comparisons, by or ()))
+        if format is ReportFormat.JSON:
+            write_record(to_record(reports, comparisons, by or ()), file)
+        else:
+            console = open_console(file)
+            for name, one in reports.items():
+                print_report(one, console, by or (), name)
+            if len(reports) > 1:
+                print_comparisons(comparisons, console)
+
+
+def _numbered(names: Sequence[str]) -> list[str]:
+    """Models go by the names that they were given as, since two folders may hold models of one name."""
+    return [f"{name} ({place})" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]

@@ -26,6 +26,14 @@ def choose_format(formats: type[AnyFormat], asked: AnyFormat | None, out: Path |
     return by_suffix[out.suffix.lower()]
 
 
+def check_second_file(path: Path | None, suffixes: Iterable[str], out: Path | None) -> None:
+    """A report or a plot is written beside the results, in the format that its suffix names."""
+    if path and path.suffix.lower() not in suffixes:
+        raise DecidendiError(f"{path}: end the name in {' or '.join(suffixes)}")
+    if path and out and path.resolve() == out.resolve():
+        raise DecidendiError(f"{path}: is also given as --out, and one would replace the other")
+
+
 @contextmanager
 def open_output(out: Path | None, inputs: Iterable[str | Path]) -> Iterator[TextIO]:
     """Standard output, or a file that appears only once it is whole and never replaces an input."""

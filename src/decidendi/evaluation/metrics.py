@@ -1,6 +1,6 @@
-"""Figures from plain arrays of shape `[..., cases, labels]`.
+"""Figures from plain arrays of shape `[cases, labels]`.
 
-Leading axes are carried through, so that many resamples of the cases are scored in one call.
+`weights`, shaped `[resamples, cases]`, counts each case's draws, and gives a figure for each resample.
 A ratio with nothing to divide by is 0, as in scikit-learn. An AUC with only one class is NaN.
 """
 
@@ -17,6 +17,7 @@ Average = Literal["macro", "micro", "weighted"]
 
 AVERAGES: tuple[Average, ...] = ("macro", "micro", "weighted")
 BINS = 10
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ class Counts:
     misses: Ints
 
     @classmethod
-    def of(cls, gold: Bools, predicted: Bools) -> "Counts":
-        hits = (gold & predicted).sum(-2)
-        return cls(hits, predicted.sum(-2) - hits, gold.sum(-2) - hits)
+    def of(cls, gold: Bools, predicted: Bools, weights: Floats | None = None) -> "Counts":
+        hits = _count(gold & predicted, weights)
+        return cls(hits, _count(predicted, weights) - hits, _count(gold, weights) - hits)
 
     @property
     def support(self) -> Ints:
@@ -88,25 +89,54 @@ class Reliability:
         return _ratio((gaps * self.counts).sum(-1), self.counts.sum(-1))
 
 
-def accuracy(gold: Bools, predicted: Bools) -> Floats:
+def accuracy(gold: Bools, predicted: Bools, weights: Floats | None = None) -> Floats:
     """The share of cases with every label right."""
-    return _ratio((gold == predicted).all(-1).sum(-1), gold.shape[-2])
+    right = (gold == predicted).all(-1, keepdims=True)
+    return _ratio(_count(right, weights), _count(np.ones_like(right), weights))[..., 0]
 
 
-def auc_by_label(gold: Bools, probabilities: Floats) -> Floats:
-    """The area under each label's ROC curve, from the rank sum. A tie counts a half."""
-    from scipy.stats import rankdata
+def auc_by_label(gold: Bools, probabilities: Floats, weights: Floats | None = None) -> Floats:
+    """The area under each label's ROC curve: how often a case that has it outranks one that does not."""
+    # Cases first, so that gathering them moves whole rows.
+    draws = np.ones(len(gold)) if weights is None else np.ascontiguousarray(weights.T)
+    areas = np.full((*draws.shape[1:], gold.shape[1]), np.nan)
+    for label in np.flatnonzero(gold.any(0) & ~gold.all(0)):
+        has, scores = gold[:, label], probabilities[:, label]
+        others = np.flatnonzero(~has)[np.argsort(scores[~has])]
+        running = np.concatenate([np.zeros_like(draws[:1]), draws[others].cumsum(0)])
+        below, up_to = (running[np.searchsorted(scores[others], scores[has], side)] for side in _SIDES)
+        # A tie counts a half.
+        outranked = (draws[has] * (below + up_to)).sum(0) / 2
+        areas[..., label] = _ratio(outranked, draws[has].sum(0) * running[-1], undefined=np.nan)
+    return areas
 
-    positives = gold.sum(-2)
-    rank_sum = (rankdata(probabilities.astype(np.float64), axis=-2) * gold).sum(-2)
-    pairs = positives * (gold.shape[-2] - positives)
-    return _ratio(rank_sum - positives * (positives + 1) / 2, pairs, undefined=np.nan)
 
-
-def auc(gold: Bools, probabilities: Floats) -> Floats:
+def auc(gold: Bools, probabilities: Floats, weights: Floats | None = None) -> Floats:
     """The mean over the labels that have an AUC. For two single labels it is the usual binary AUC."""
-    areas = auc_by_label(gold, probabilities)
+    areas = auc_by_label(gold, probabilities, weights)
     return _ratio(np.nansum(areas, -1), np.isfinite(areas).sum(-1), undefined=np.nan)
+
+
+def roc_curve(has: Bools, scores: Floats) -> tuple[Floats, Floats]:
+    """One label's false and true positive rates at each threshold, from (0, 0)."""
+    order = np.argsort(-scores, kind="stable")
+    last_of_ties = np.append(np.diff(scores[order]) != 0, True)
+    false, true = (np.append(0, np.cumsum(side[order])[last_of_ties]) for side in (~has, has))
+    return _ratio(false, false[-1]), _ratio(true, true[-1])
+
+
+def with_none(gold: Bools, predicted: Bools, weights: Floats | None = None) -> dict[str, Floats]:
+    """F1 as published for the ECHR articles, with one more label that holds where a row has no other.
+
+    As in LexGLUE, the macro average takes in every label, and one that never occurs counts as 0.
+    """
+    gold, predicted = (np.column_stack([labels, ~labels.any(1)]) for labels in (gold, predicted))
+    counts = Counts.of(gold, predicted, weights)
+    return {
+        "with_none_macro_f1": counts.by_label()["f1"].mean(-1),
+        "with_none_micro_f1": counts.averaged("micro")["f1"],
+        "with_none_weighted_f1": counts.averaged("weighted")["f1"],
+    }
 
 
 def confusion(gold: Bools, predicted: Bools) -> Ints:
@@ -114,25 +144,33 @@ def confusion(gold: Bools, predicted: Bools) -> Ints:
     return np.swapaxes(gold, -1, -2).astype(np.int64) @ predicted.astype(np.int64)
 
 
-def figures(kind: Kind, gold: Bools, probabilities: Floats, predicted: Bools) -> dict[str, Floats]:
-    """`accuracy`, `macro_f1`, `micro_recall` and the like, `auc` and `calibration_error`."""
-    counts = Counts.of(gold, predicted)
+def figures(
+    kind: Kind, gold: Bools, probabilities: Floats, predicted: Bools, weights: Floats | None = None
+) -> dict[str, Floats]:
+    """`accuracy`, `macro_f1`, `micro_recall` and the like, `auc`, and for many labels those `with_none`."""
+    counts = Counts.of(gold, predicted, weights)
     return {
-        "accuracy": accuracy(gold, predicted),
+        "accuracy": accuracy(gold, predicted, weights),
         **{
             f"{average}_{name}": value
             for average in AVERAGES
             for name, value in counts.averaged(average).items()
         },
-        "auc": auc(gold, probabilities),
-        "calibration_error": Reliability.of(kind, gold, probabilities).error,
+        **(with_none(gold, predicted, weights) if kind == "multi" else {}),
+        "auc": auc(gold, probabilities, weights),
     }
 
 
 def summarise(kind: Kind, gold: Bools, probabilities: Floats, predicted: Bools) -> dict[str, float]:
-    """The `figures` of one set of cases as plain numbers, without any that is undefined."""
+    """The `figures` and `calibration_error` as plain numbers, without any that is undefined."""
     found = figures(kind, gold, probabilities, predicted)
+    found["calibration_error"] = Reliability.of(kind, gold, probabilities).error
     return {name: float(value) for name, value in found.items() if np.isfinite(value)}
+
+
+def _count(flags: Bools, weights: Floats | None) -> Ints:
+    counts: Ints = flags.sum(-2) if weights is None else (weights @ flags).astype(np.int64)
+    return counts
 
 
 def _ratio(above: ArrayLike, below: ArrayLike, undefined: float = 0.0) -> Floats:

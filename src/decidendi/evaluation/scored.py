@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from decidendi.corpora.corpus import Benchmark
 from decidendi.corpora.labels import label_key
 from decidendi.courts.court import Label
 from decidendi.evaluation import metrics
+from decidendi.evaluation.resampling import FEWEST_CASES, Interval, bootstrap
 from decidendi.runtime.arrays import Bools, Floats, Ints
 from decidendi.runtime.manifest import Target
 from decidendi.runtime.prediction import Answer
@@ -39,6 +42,7 @@ class Scored:
     predicted: Bools = field(repr=False)
     withheld: Bools = field(repr=False)
     """Whether `predict` would have withheld each row's answer."""
+    benchmark: Benchmark | None = None
 
     @classmethod
     def of(cls, target: Target, trials: Sequence[Trial], merged: Mapping[str, str]) -> "Scored":
@@ -77,6 +81,21 @@ class Scored:
             withheld=np.array([trial.withheld for trial in trials]),
         )
 
+    def by_rule_of(self, benchmark: Benchmark | None) -> "Scored":
+        """With exactly a benchmark's labels, and its threshold in place of the model's."""
+        if benchmark is None:
+            return self
+        columns = np.array([[own == label for label in benchmark.labels] for own in self.labels])
+        probabilities = self.probabilities @ columns
+        return replace(
+            self,
+            labels=benchmark.labels,
+            gold=self.gold @ columns,
+            probabilities=probabilities,
+            predicted=probabilities > benchmark.threshold,
+            benchmark=benchmark,
+        )
+
     def __len__(self) -> int:
         return len(self.places)
 
@@ -103,12 +122,33 @@ class Scored:
     def summary(self) -> dict[str, float]:
         return metrics.summarise(self.target.kind, self.gold, self.probabilities, self.predicted)
 
+    def figures(self, weights: Floats) -> dict[str, Floats]:
+        """The summary's figures in each resample of the rows."""
+        return metrics.figures(self.target.kind, self.gold, self.probabilities, self.predicted, weights)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        """95% intervals for the summary. Calibration error has none, as resampling inflates it."""
+        return bootstrap(self.figures, len(self))
+
+    @cached_property
+    def f1_intervals(self) -> dict[str, Interval]:
+        """For each label that enough cases have."""
+        common = np.flatnonzero(self.gold.sum(0) >= FEWEST_CASES)
+
+        def f1(weights: Floats) -> dict[str, Floats]:
+            values = metrics.Counts.of(self.gold, self.predicted, weights).by_label()["f1"]
+            return {self.labels[column]: values[:, column] for column in common}
+
+        return bootstrap(f1, len(self))
+
     def by_label(self) -> dict[str, dict[str, float]]:
         """The counts and figures of each label that is gold or predicted somewhere."""
         counts = metrics.Counts.of(self.gold, self.predicted)
         columns = {
             "support": counts.support,
             **vars(counts),
+            "correct_rejections": len(self) - counts.support - counts.false_alarms,
             **counts.by_label(),
             "auc": metrics.auc_by_label(self.gold, self.probabilities),
         }
@@ -148,10 +188,14 @@ class Scored:
             "cases": len(self),
             "withheld": int(self.withheld.sum()),
             "figures": self.summary(),
+            "intervals": {name: list(ends) for name, ends in self.intervals.items()},
             "majority": self.majority().summary(),
         }
         if detailed:
-            record |= {"labels": self.by_label(), "unknown_labels": list(self.unknown), "bins": self.bins()}
+            labels: dict[str, dict[str, Any]] = self.by_label()
+            for label, ends in self.f1_intervals.items():
+                labels[label]["f1_interval"] = list(ends)
+            record |= {"labels": labels, "unknown_labels": list(self.unknown), "bins": self.bins()}
             if self.target.kind == "single":
                 record["confusion"] = self.confusion()
         return record

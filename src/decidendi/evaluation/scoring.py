@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from decidendi.corpora.corpus import Case, Corpus
 from decidendi.corpora.loading import CorpusSource, load_corpus
@@ -10,6 +12,7 @@ from decidendi.documents.row import column_key
 from decidendi.errors import DecidendiError
 from decidendi.evaluation.report import Report
 from decidendi.evaluation.scored import Scored, Trial
+from decidendi.runtime.folder import find_model
 from decidendi.runtime.prediction import Answer, Prediction
 from decidendi.runtime.predictor import Predictor
 
@@ -17,8 +20,15 @@ ALL = "all"
 BATCH = 64
 
 
+@runtime_checkable
+class HasPredictor(Protocol):
+    """The Model that users hold."""
+
+    predictor: Predictor
+
+
 def evaluate(
-    predictor: Predictor,
+    model: HasPredictor | Predictor | str | Path,
     corpus: CorpusSource,
     split: str = "test",
     track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
@@ -27,6 +37,9 @@ def evaluate(
 
     A path is read as the model's training corpus was. `track` wraps the cases, as a progress bar does.
     """
+    if isinstance(model, str | Path):
+        model = Predictor(find_model(model))
+    predictor = model.predictor if isinstance(model, HasPredictor) else model
     manifest = predictor.manifest
     corpus = load_corpus(corpus, manifest.corpus)
     split, cases = _choose_split(corpus, split)
@@ -47,7 +60,7 @@ def evaluate(
             "give it cases that it has not seen"
         )
     targets = {
-        name: Scored.of(manifest.target(name), found, corpus.merged)
+        name: Scored.of(manifest.target(name), found, corpus.merged).by_rule_of(corpus.benchmark)
         for name, found in trials.items()
         if found
     }
