@@ -42,7 +42,8 @@ def choose_passages(
     for index in fill(ranking.tolist(), words, budget * sum(words)):
         start, end = prepared.spans[index]
         weight, text = round(float(weights[index]), 6), prepared.document.text[start:end]
-        passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text))
+        page = prepared.document.page_at(start)
+        passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text, page))
     return tuple(passages)
 
 

@@ -16,7 +16,10 @@ _CLAUSE = re.compile(
     r"\b(?:is|are|am|was|were|has|have|had|do|does|did|can|could|may|must|shall|should|will|would"
     r"|[Hh]e|[Ss]he|[Ww]e|[Tt]hey|It|I [a-z]+)\b"
 )
-_PAST_TENSE = re.compile(r"\b[a-z]{2,20}ed\b")
+_PAST_TENSE = re.compile(
+    r"\b(?:[a-z]{2,20}ed|(?:up)?held|found|gave|sent|set|took|made|heard|left|wrote|said|told|paid|brought"
+    r"|began|went|came|kept|sold|withdrew|struck|shot|beat|saw|met|lost|won)\b"
+)
 _COUNSEL = re.compile(
     r"\b[Ff]or (?:the )?(?i:appel|respon|petition|interven|caveat|applicant|state\b|union\b)"
 )
@@ -66,11 +69,11 @@ def _is_label(sentence: str, stops: bool) -> bool:
         return " " not in sentence
     words = [word for word in (word.strip(".,;:()[]\"'“”‘’") for word in sentence.split()) if word]
     plain = sum(word[0].isalpha() and not word[0].isupper() and word not in _CONNECTIVES for word in words)
-    if _COUNSEL.search(sentence) and 3 * plain <= len(words) and not _PAST_TENSE.search(sentence):
+    if _COUNSEL.search(sentence) and 2 * plain <= len(words) and not _PAST_TENSE.search(sentence):
         return True
     if _HEADING_MARKER.match(sentence) and len(words) <= _LONGEST_HEADING:
         # "B. Proceedings on appeal." is a heading, but "B. Novak appealed." is not.
         return not (stops and _PAST_TENSE.search(sentence))
     if len(words) == 1:
-        return sentence.isascii()
+        return not plain or sentence.isascii()
     return 4 * plain < len(words) and not _PAST_TENSE.search(sentence)
