@@ -17,6 +17,7 @@ from decidendi.corpora.hudoc.record import JUDGMENT_BRANCHES
 from decidendi.corpora.options import CorpusOptions
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.articles import SUBSTANTIVE
+from decidendi.courts.ecthr.background import without_law
 from decidendi.errors import DecidendiError
 
 METADATA_FILE = "hudoc_metadata.csv.gz"
@@ -93,7 +94,7 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
         cases.append(
             Case(
                 id=record.itemid,
-                read_text=partial(_text, archive, name),
+                read_text=partial(_text, archive, name, options.without_law and split != "test"),
                 labels={target: labels[target] for target in known if target in labels},
                 published={target: published[target] for target in known if target in published},
                 split=split,
@@ -122,8 +123,9 @@ def _record(archive: Archive, name: str) -> _Record:
         raise DecidendiError(f"{archive.path}: {name} is not a case of the 2019 corpus ({cause})") from None
 
 
-def _text(archive: Archive, name: str) -> str:
-    return "\n".join(_record(archive, name).text)
+def _text(archive: Archive, name: str, cut_law: bool) -> str:
+    paragraphs = _record(archive, name).text
+    return "\n".join(without_law(paragraphs) if cut_law else paragraphs)
 
 
 def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dict[str, Label]]:
