@@ -33,7 +33,8 @@ def record_test_split(predictor: Predictor, corpus: CorpusSource) -> Manifest:
     """Score the test split, and put its record in the model's folder in place of the validation cases'."""
     corpus = load_corpus(corpus, predictor.manifest.corpus)
     # A reader is shown the model's own labels, not the coarser ones that published figures are scored on.
-    own = replace(corpus, cases=tuple(replace(case, published=None) for case in corpus.cases), merged={})
+    cases = tuple(replace(case, published=None) for case in corpus.cases)
+    own = replace(corpus, cases=cases, merged={}, benchmark=None)
     records = {
         name: count_bins("test", scored.target.labels, scored.probabilities, scored.gold)
         for name, scored in evaluate(predictor, own, "test").targets.items()

@@ -36,12 +36,9 @@ class Reading:
 
     @property
     def model(self) -> str:
-        court = self.manifest.court
-        return (
-            f"{get_court(court).title} · model {self.manifest.name}"
-            if court
-            else f"Model {self.manifest.name}"
-        )
+        court, name = self.manifest.court, self.manifest.name
+        parts = [get_court(court).title] if court else []
+        return " · ".join(parts if name == court else [*parts, f"Model {name}"])
 
     @property
     def is_explained(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from decidendi.render.view import CaseView, LabelView, TargetView
-from decidendi.render.wording import percent
 from decidendi.runtime.manifest import Manifest, Target
 from decidendi.runtime.prediction import Answer, Prediction
 
@@ -61,7 +60,7 @@ def meaning(target: Target, label: LabelView) -> str | None:
     low, high = (round(100 * edge / len(cases)) for edge in (place, place + 1))
     sentence = (
         f"Of {cases[place]:,} {target.held_out.source} cases scored {low}–{high}%, "
-        f"this proved true in {percent(held[place] / cases[place])}."
+        f"{held[place]:,} ({held[place] / cases[place]:.0%}) turned out so."
     )
     if target.held_out.source == "validation":
         return f"{sentence} The model was tuned on them, so new cases may fare worse."

@@ -130,7 +130,8 @@ class Sheet:
             end = start + len(self._text[start:following].rstrip())
             body = number_ends.get(start, start)
             # A number that a model reads, or that the reader changed, stays among the words.
-            if self._removed.at(start) is None or self._changes.at(start) is not None:
+            is_whole = self._removed.at(start) and not self._cuts_within(start, body)
+            if not is_whole or self._sentences.at(start) or self._changes.at(start):
                 body = start
             cuts = [body, *self._cuts_within(body, end), end]
             worded = [left for left, right in pairwise(cuts) if self._text[left:right].strip()]
@@ -173,6 +174,6 @@ class Sheet:
 def _style(paragraph: str) -> str:
     if len(paragraph) > _LONGEST_HEADING:
         return "body"
-    if paragraph.isupper():
+    if paragraph.replace(" v. ", " ").isupper():
         return "title"
     return "heading" if paragraph[-1].isalnum() else "body"

@@ -1,6 +1,5 @@
 """The JSON API, which answers with the command's records."""
 
-from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -95,6 +94,6 @@ def _upload(data: bytes, name: str) -> dict[str, list[Any]]:
         if isinstance(document, DecidendiError):
             errors.append(str(document))
         else:
-            documents.append(asdict(document))
+            documents.append({name: getattr(document, name) for name in asked.Case.model_fields})
             characters += len(document.text) + sum(map(len, document.metadata.values()))
     return {"documents": documents, "errors": errors}

@@ -10,7 +10,7 @@ from decidendi.courts.registry import get_court
 from decidendi.errors import DecidendiError
 from decidendi.explain.similar import Index
 from decidendi.model import Model
-from decidendi.runtime.folder import BUNDLED
+from decidendi.runtime.folder import BUNDLED, bundled_names
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -23,10 +23,12 @@ class Desk:
     def __init__(self, models: Iterable[Model], indexes: Sequence[Index] = ()) -> None:
         self.models: dict[str, Model] = {}
         for model in models:
-            name, copies = model.manifest.name, 1
-            while name in self.models:
+            name = folder = model.predictor.folder.resolve().name
+            copies = 1
+            # A bundled name always means the bundled model.
+            while name in self.models or (name in bundled_names() and not _is_bundled(model)):
                 copies += 1
-                name = f"{model.manifest.name}-{copies}"
+                name = f"{folder}-{copies}"
             self.models[name] = model
         self._indexes = indexes
 
@@ -40,7 +42,7 @@ class Desk:
 
     def title(self, name: str) -> str:
         model = self.models[name]
-        if model.manifest.court and model.predictor.folder.is_relative_to(BUNDLED):
+        if model.manifest.court and _is_bundled(model):
             return get_court(model.manifest.court).title
         return f"Your model: {name}"
 
@@ -54,6 +56,10 @@ class Desk:
         """Load the sentence splitter and each model's weights while the reader is still choosing a case."""
         for model in self.models.values():
             _WORKER.submit(model.explain, "The applicant complained. The court heard her.", answer_all=True)
+
+
+def _is_bundled(model: Model) -> bool:
+    return model.predictor.folder.resolve().parent == BUNDLED.resolve()
 
 
 def in_turn(work: Callable[Arguments, Result]) -> Callable[Arguments, Awaitable[Result]]:

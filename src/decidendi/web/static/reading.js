@@ -32,11 +32,15 @@ export function redraw(changed, afterwards = () => {}) {
       throw error;
     }
     afterwards();
-  }).then(() => document.dispatchEvent(new Event("redrawn")));
+  }).then(settled);
 }
+
+/** Whatever waited for this work may now start. */
+const settled = () => document.dispatchEvent(new Event("settled"));
 
 async function draw(asked, signal) {
   const { parts, text, changes } = await (await post("/page/case", asked, signal)).json();
+  $("#model").value = asked.model;
   shown = { asked, text: text ?? asked.text, changes };
   for (const place of $$("[data-part]")) place.innerHTML = parts[place.dataset.part];
   $("#what-if").hidden = !asked.edits.length;
@@ -88,5 +92,5 @@ $("#report").addEventListener("click", () =>
   attempt("Writing the report…", async (signal) => {
     const report = await (await post("/page/report", shown.asked, signal)).blob();
     download(report, `${shown.asked.id.replace(/\.\w{2,5}$/, "")} - report.html`);
-  }),
+  }).then(settled),
 );

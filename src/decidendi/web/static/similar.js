@@ -29,5 +29,5 @@ function catchUp() {
 }
 
 form.addEventListener("change", search);
-document.addEventListener("redrawn", catchUp);
+document.addEventListener("settled", catchUp);
 $("#similar-tab").addEventListener("chosen", catchUp);

@@ -28,7 +28,7 @@ function offer(element, pointer) {
   const box = chosen.element.getBoundingClientRect();
   const left = (pointer?.clientX ?? box.left + box.width / 2) - leaf.left - tools.offsetWidth / 2;
   const bottom = box.bottom > innerHeight - 60 && pointer ? pointer.clientY + 12 : box.bottom;
-  tools.style.left = `${Math.max(0, Math.min(left, leaf.width - tools.offsetWidth))}px`;
+  tools.style.left = `${Math.max(0, Math.min(left, sheet.offsetWidth - tools.offsetWidth))}px`;
   tools.style.top = `${bottom - leaf.top + 6}px`;
   if (!pointer) $("button:not([hidden])", tools).focus();
 }
