@@ -16,6 +16,7 @@ AFTER_THE_DECISION = frozenset(
         *("branch", "doctypebranch", "doctype", "originatingbody", "importance", "conclusion"),
         *("name", "docname", "article", "violation", "nonviolation", "separateopinion", "judges"),
         *("year", "date", "judgementdate", "decisiondate", "kpdate", "headnote"),
+        *("outcome", "violated", "at_issue"),
     }
 )
 """As the public corpora and HUDOC name them. Even a title tells: only a judgment's begins "CASE OF"."""

@@ -49,26 +49,31 @@ class Settings(Stack):
 
 
 def fit(job: Job, settings: Settings) -> Settings:
-    whole = Manifest(name="", recipe="ensemble", court=None, targets=job.targets)
-    members, scores = [], []
+    members = []
     for place, member in enumerate(settings.members):
         job.progress.note(f"Member {place + 1} of {len(settings.members)}: {member.recipe}")
         own = replace(job, folder=member.folder(job.folder, place))
         own.folder.mkdir(exist_ok=True)
         fitted = get_recipe(member.recipe).fit(reading(own, member.inputs), settings.of(member))
         members.append(member.model_copy(update={"settings": fitted.model_dump(mode="json")}))
-        if len(job.validation):
-            scores.append(
-                exported_scores(
-                    own.folder,
-                    members[-1].manifest(whole),
-                    job.validation,
-                    job.progress,
-                    job.device,
-                    job.cache,
-                )
-            )
-    shares = settings.shares
-    if scores:
-        shares = blend_weights(job.targets, torch.from_numpy(np.array(scores)), job.validation) | shares
+    shares = (_shares(job, members) if len(job.validation) else {}) | settings.shares
     return settings.model_copy(update={"members": tuple(members), "shares": shares})
+
+
+def _shares(job: Job, members: list[Member]) -> dict[str, list[float]]:
+    whole = Manifest(name="", recipe="ensemble", court=None, targets=job.targets)
+    held = job.validation.take(
+        [row for row in range(len(job.validation)) if row not in job.learnt_validation]
+    )
+    scores = [
+        exported_scores(
+            member.folder(job.folder, place),
+            member.manifest(whole),
+            held,
+            job.progress,
+            job.device,
+            job.cache,
+        )
+        for place, member in enumerate(members)
+    ]
+    return blend_weights(job.targets, torch.from_numpy(np.array(scores)), held)
