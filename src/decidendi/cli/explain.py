@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import DEFAULT_MODEL, AnswerAll, Inputs, ModelName, OutFile, ResultFormat
+from decidendi.cli.options import (
+    DEFAULT_MODEL,
+    AnswerAll,
+    Device,
+    IdColumn,
+    Inputs,
+    ModelName,
+    OutFile,
+    ResultFormat,
+    TextColumn,
+)
 
 
 def explain(
@@ -21,15 +31,35 @@ def explain(
             help="What to explain, such as violated:6. By default the first target that is not withheld.",
         ),
     ] = None,
-    method: Annotated[str, typer.Option(metavar="NAME", help="How passages are weighed.")] = "occlusion",
+    method: Annotated[
+        str, typer.Option(metavar="occlusion|two-level", help="How passages are weighed.")
+    ] = "occlusion",
+    keep_chunks: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="For two-level: the chunks kept. By default 0.3.")
+    ] = None,
+    mask_sentences: Annotated[
+        int | None, typer.Option(metavar="N", help="For two-level: sentences masked together. By default 1.")
+    ] = None,
+    keep_sentences: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="For two-level: those kept in a chunk. By default 0.4."),
+    ] = None,
     format: ResultFormat = None,
     out: OutFile = None,
     answer_all: AnswerAll = False,
+    device: Device = "auto",
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Predict, and cite the passages for and against."""
     from decidendi.cli.answering import answer_inputs
+    from decidendi.documents.columns import Columns
+    from decidendi.explain.two_level import with_options
     from decidendi.model import load
 
-    loaded = load(model)
-    answer = partial(loaded.explain_each, budget=budget, target=target, method=method, answer_all=answer_all)
-    answer_inputs(inputs, answer, loaded.manifest, format, out)
+    way = with_options(
+        method, keep_chunks=keep_chunks, mask_sentences=mask_sentences, keep_sentences=keep_sentences
+    )
+    loaded = load(model, device)
+    answer = partial(loaded.explain_each, budget=budget, target=target, method=way, answer_all=answer_all)
+    answer_inputs(inputs, answer, loaded.manifest, format, out, Columns(text_column, id_column))

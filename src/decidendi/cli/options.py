@@ -21,7 +21,7 @@ Inputs = Annotated[
     list[str],
     typer.Argument(
         metavar="INPUT",
-        help="A document, a folder, a table with a 'text' column, or - for standard input.",
+        help="A PDF, Word, HTML or text file, a folder, a zip, a table of texts, or - for standard input.",
     ),
 ]
 CorpusPath = Annotated[
@@ -42,6 +42,13 @@ Device = Annotated[
 ]
 AnswerAll = Annotated[
     bool, typer.Option("--answer-all", help="Give a figure even where the text is too little to go on.")
+]
+TextColumn = Annotated[
+    str | None,
+    typer.Option("--text-column", metavar="COLUMN", help="A table's column of texts, if not 'text'."),
+]
+IdColumn = Annotated[
+    str | None, typer.Option("--id-column", metavar="COLUMN", help="A table's column of ids, if not 'id'.")
 ]
 Labels = Annotated[
     list[str] | None,

@@ -35,3 +35,5 @@ class Court:
     """A label in words, "6" as "Article 6: fair trial". A label that it does not know comes back as it is."""
     case_id: re.Pattern[str] | None = None
     """The form of an id that names the same case in every collection."""
+    states: tuple[str, ...] = ("outcome",)
+    """The targets that a ruling may state."""

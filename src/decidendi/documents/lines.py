@@ -8,7 +8,7 @@ from decidendi.documents.limits import MAX_BYTES
 from decidendi.errors import DecidendiError
 
 _HEAD_BYTES = 4096
-_PIECE = 1 << 20
+_PIECE = 4096
 _CONTROL = frozenset(map(chr, range(32))) - frozenset("\t\n\v\f\r\x1a")
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 

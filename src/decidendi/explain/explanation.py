@@ -15,6 +15,11 @@ class Passage:
     weight: float
     """How far the log-odds of the explained label fall when the passage is masked. Below 0 is against."""
     text: str = field(repr=False)
+    page: int | None = None
+    """In a PDF, the page on which it starts, counted from 1."""
+
+    def to_record(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "page" or value}
 
 
 @dataclass(frozen=True)
@@ -28,4 +33,4 @@ class Explanation(Prediction):
         record = super().to_record()
         if self.explained:
             record["explained"] = {"target": self.explained[0], "label": self.explained[1]}
-        return record | {"passages": [asdict(passage) for passage in self.passages]}
+        return record | {"passages": [passage.to_record() for passage in self.passages]}

@@ -50,18 +50,18 @@ def _rows(prediction: Prediction, manifest: Manifest) -> Iterator[list[tuple[str
 def _answers(prediction: Prediction, manifest: Manifest) -> Iterator[tuple[str, Cell]]:
     if manifest.court:
         for target in manifest.targets:
-            yield f"stated_{target.name}", _joined(prediction.stated.get(target.name, ""))
+            yield f"stated_{target.name}", joined(prediction.stated.get(target.name, ""))
     probabilities: list[tuple[str, Cell]] = []
     for target in manifest.targets:
         answer = prediction.targets[target.name]
         known = {} if isinstance(answer, Withheld) else answer.probabilities
-        yield target.name, None if isinstance(answer, Withheld) else _joined(answer.predicted)
+        yield target.name, None if isinstance(answer, Withheld) else joined(answer.predicted)
         yield f"{target.name}_withheld", answer.reason if isinstance(answer, Withheld) else None
         probabilities += [(f"{target.name}:{label}", known.get(label)) for label in target.labels]
     yield from probabilities
 
 
-def _joined(label: Label) -> str:
+def joined(label: Label) -> str:
     return label if isinstance(label, str) else ";".join(label)
 
 

@@ -128,9 +128,10 @@ def _quotations(passages: Sequence[Passage], sign: str, colour: str) -> Table:
         expand=True,
     )
     for passage in passages:
+        places = ((sign, passage.paragraph), ("p.", passage.page))
         table.add_row(
             "",
-            Text("" if passage.paragraph is None else f"{sign} {passage.paragraph}", colour),
+            Text(", ".join(f"{mark} {number}" for mark, number in places if number is not None), colour),
             Text(f"“{one_line(passage.text)}”"),
             Text(f"{passage.weight:+.2f}", colour),
         )

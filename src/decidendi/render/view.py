@@ -69,7 +69,7 @@ def view_case(prediction: Prediction, manifest: Manifest) -> CaseView:
             for name, answer in prediction.targets.items()
         ),
         words=prediction.prepared.words,
-        set_aside=_set_aside(prediction.prepared),
+        set_aside=set_aside(prediction.prepared),
         passages=_view_passages(prediction, manifest) if isinstance(prediction, Explanation) else None,
     )
 
@@ -95,7 +95,7 @@ def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) 
     return TargetView(target.name, heading(target), tuple(shown), others=tuple(labels[len(shown) :]))
 
 
-def _set_aside(prepared: Prepared) -> tuple[str, ...]:
+def set_aside(prepared: Prepared) -> tuple[str, ...]:
     sizes = defaultdict(list)
     for removed in prepared.removed:
         sizes[removed.reason].append(len(prepared.document.text[removed.start : removed.end].split()))

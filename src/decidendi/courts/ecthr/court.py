@@ -11,5 +11,6 @@ COURT = Court(
     title="European Court of Human Rights",
     find_sections=find_sections,
     describe_label=describe_article,
+    states=("outcome", "violated"),
     case_id=re.compile(r"001-[0-9]+"),
 )

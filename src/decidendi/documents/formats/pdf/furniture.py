@@ -1,8 +1,9 @@
 """What is printed on a page but is no part of the case: running heads, page numbers, footnotes, stamps."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from decidendi.documents.formats.pdf.pages import Line, Page, body_size
 
@@ -19,24 +20,35 @@ _STAMP_FIELD = re.compile(r"(?:Date|Reason|Location|DN): ?|\d\d:\d\d:\d\d")
 
 def strip_furniture(pages: list[Page]) -> list[Page]:
     body = body_size(pages)
-    places: dict[str, list[int]] = defaultdict(list)
-    for page in pages:
-        for form, place in {(_form(line), _place(line)) for edge in _edges(page) for line in edge}:
-            places[form].append(place)
-    # Odd and even pages may have different heads, and the first page none.
-    often = max(2, len(pages) // 4)
-    running = {
-        (form, place)
-        for form, found in places.items()
-        for place in set(found)
-        if sum(abs(place - other) <= 1 for other in found) >= often
-    }
+    running = _running_heads(pages, body)
     stripped, note_size = [], None
     for page in pages:
         lines = _without_stamp(_without_heads(page, running, body), body)
         lines, note_size = _without_footnotes(lines, body, note_size)
         stripped.append(replace(page, lines=lines))
     return stripped
+
+
+def _running_heads(pages: list[Page], body: float) -> set[tuple[str, int]]:
+    """The forms of line that recur in one place, which the case's own lines seldom take."""
+    steps = Counter(round(a.baseline - b.baseline) for page in pages for a, b in pairwise(page.lines))
+    usual = max(steps, key=steps.__getitem__, default=0)
+    found: Counter[tuple[str, int]] = Counter()
+    taken: Counter[int] = Counter()
+    for page in pages:
+        for line in {line for edge in _edges(page) for line in edge}:
+            taken[_place(line)] += 1
+            in_step = any(abs(abs(other.baseline - line.baseline) - usual) < 0.6 for other in page.lines)
+            # Formulas recur too, in the type and the rhythm of the text.
+            if abs(line.size - body) > 0.1 or not (in_step or line.text[0].islower()):
+                found[_form(line), _place(line)] += 1
+    # Odd and even pages may have different heads, and the first page none.
+    return {
+        (form, place)
+        for form, place in found
+        if sum(found[form, place + drift] for drift in (-1, 0, 1))
+        >= max(2, len(pages) // 5, taken[place] / 3)
+    }
 
 
 def _edges(page: Page) -> tuple[list[Line], list[Line]]:

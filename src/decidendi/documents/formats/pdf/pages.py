@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
 from decidendi.documents.limits import MAX_CHARACTERS, MAX_PAGES, TOO_LONG
@@ -109,7 +109,7 @@ class _Glyphs:
 def _page(page: Any, glyphs: _Glyphs) -> Page:
     from pypdfium2 import raw
 
-    runs = [(run.start(), run.start() + len(run[0].rstrip())) for run in _LINE.finditer(glyphs.text)]
+    runs = list(_runs(glyphs))
     angles = [glyphs.angle(start) for start, _ in runs]
     written = Counter({0: 0})
     for (start, end), angle in zip(runs, angles, strict=True):
@@ -126,6 +126,19 @@ def _page(page: Any, glyphs: _Glyphs) -> Page:
     covered = sum((r - x) * (t - y) for x, y, r, t in (picture.get_bounds() for picture in pictures))
     pictured = covered > 0.4 * (right - left) * (top - bottom)
     return Page(_in_reading_order([line for line in lines if line.text]), edges[0], edges[1], pictured)
+
+
+def _runs(glyphs: _Glyphs) -> Iterator[tuple[int, int]]:
+    """PDFium's lines, cut where it has joined text that runs different ways."""
+    for run in _LINE.finditer(glyphs.text):
+        start, end = run.start(), run.start() + len(run[0].rstrip())
+        if glyphs.angle(start) == glyphs.angle(end - 1):
+            yield start, end
+            continue
+        printed = (index for index in range(start, end) if not glyphs.text[index].isspace())
+        for _, group in groupby(printed, glyphs.angle):
+            indexes = list(group)
+            yield indexes[0], indexes[-1] + 1
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:
