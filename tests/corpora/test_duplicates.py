@@ -27,6 +27,7 @@ def test_a_template_is_large_or_has_mixed_labels(toy, others, labels, found):
         ("The appeal is, accordingly, dismissed.", "appeal is, accordingly, dismissed"),
         ("We, therefore, allow the appeal.", "we, therefore, allow the appeal"),
         ("No costs.\nAppeals allowed.\n", "appeals allowed"),
+        ("For these reasons, the Court of Appeal upheld the sentence.", None),
         ("His appeal was dismissed. He had his appeal allowed in May.", None),
     ],
 )

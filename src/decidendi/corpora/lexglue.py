@@ -32,7 +32,10 @@ def matches(path: Path) -> bool:
     if not files or not (path.is_dir() or _task(path)):
         return False
     row = next(read_rows(next(iter(files))))
-    return isinstance(row, Row) and all(isinstance(row.cells.get(name), list) for name in ("text", "labels"))
+    if not isinstance(row, Row) or not isinstance(row.cells["text"], list):
+        return False
+    labels = row.cells.get("labels")
+    return isinstance(labels, list) and all(isinstance(label, int) for label in labels)
 
 
 def load(path: Path, options: CorpusOptions) -> Corpus:

@@ -9,8 +9,8 @@ _BECOMES = r"(?:is|are|stands?|(?:must|shall|will) be|fails? and (?:is|are))"
 _FORMULAS = tuple(
     re.compile(formula.replace(" ", r"\s{1,4}"))
     for formula in (
-        r"for\x20these reasons,? the (?:court|commission)\b",
-        r"par\x20ces motifs,? la (?:cour|commission)\b",
+        r"for\x20these reasons,? the (?:court|commission)\b(?! of)",
+        r"par\x20ces motifs,? la (?:cour|commission)\b(?! d)",
         rf"there\x20has {_SO}(?:been (?:a|no)|not been an?y?) (?:violation|breach) of art\w*",
         r"declares (?:the )?(?:remainder of the )?(?:application|complaint)s? (?:in)?admissible",
         r"decides to strike the (?:application|case)s? out",

@@ -1,12 +1,16 @@
 """An audit as terminal text."""
 
+import textwrap
+from collections.abc import Iterator
+
 from rich import box
 from rich.console import Console, Group
-from rich.padding import Padding
 from rich.table import Table
+from rich.text import Text
 
 from decidendi.evaluation.audit.findings import Audit, Finding, Trial
 from decidendi.render.console import plain
+from decidendi.render.printable import one_line
 from decidendi.render.wording import counted
 
 
@@ -23,7 +27,7 @@ def print_audit(audit: Audit, console: Console) -> None:
     for finding in audit.findings:
         console.print()
         console.print(plain(f"{finding.kind.capitalize()}: {finding.subject}", "bold"))
-        console.print(_body(finding))
+        console.print(Group(*_body(finding, console.width)))
     if audit.skipped:
         console.print()
     for check in audit.skipped:
@@ -47,14 +51,12 @@ def _cell(trial: Trial | None) -> str:
     return f"{trial.auc:.3f}* ({trial.label})" if trial.flagged else f"{trial.auc:.3f}"
 
 
-def _body(finding: Finding) -> Padding:
-    examples = (
-        Padding(
-            plain(f"{one.detail} ({', '.join(one.ids)})" if one.ids else one.detail),
-            (0, 0, 0, 2),
-            expand=False,
-        )
-        for one in finding.examples
-    )
-    parts = Group(plain(finding.summary), *examples, plain(f"Remedy: {finding.remedy}"))
-    return Padding(parts, (0, 0, 0, 2), expand=False)
+def _body(finding: Finding, width: int) -> Iterator[Text]:
+    yield _indented(finding.summary, 2, width)
+    for one in finding.examples:
+        yield _indented(f"{one.detail} ({', '.join(one.ids)})" if one.ids else one.detail, 4, width)
+    yield _indented(f"Remedy: {finding.remedy}", 2, width)
+
+
+def _indented(line: str, depth: int, width: int) -> Text:
+    return Text(textwrap.indent(textwrap.fill(one_line(line), max(width - depth, 1)), " " * depth))
