@@ -76,24 +76,23 @@ def evaluate(
         return
     if budget is not None or methods:
         raise DecidendiError("--budget and --method are options of --explanations")
-    with (
-        open_output(out, [corpus]) as file,
-        open_output(report, [corpus]) if report else nullcontext() as page,
-    ):
-        reports = {}
-        for name, model in loaded.items():
-            options = model.manifest.corpus.model_copy(update={"labels": tuple(labels)} if labels else {})
-            cases = load_corpus(corpus, options)
-            # A misspelt column is refused before the long part.
-            for column in by or ():
-                group_values(cases.cases, column)
-            with ProgressBar("Scoring") as bar:
-                reports[name] = evaluate(model.predictor, cases, split, bar.track)
-        comparisons = compare(reports)
-        if page:
-            from decidendi.render.report_html import report_html
+    with open_output(out, [corpus]) as file:
+        # Opened before the long part, and whole before the table meets a closed pipe.
+        with open_output(report, [corpus]) if report else nullcontext() as page:
+            reports = {}
+            for name, model in loaded.items():
+                options = model.manifest.corpus.model_copy(update={"labels": tuple(labels)} if labels else {})
+                cases = load_corpus(corpus, options)
+                # A misspelt column is refused before the long part.
+                for column in by or ():
+                    group_values(cases.cases, column)
+                with ProgressBar("Scoring") as bar:
+                    reports[name] = evaluate(model.predictor, cases, split, bar.track)
+            comparisons = compare(reports)
+            if page:
+                from decidendi.render.report_html import report_html
 
-            page.write(report_html(reports, comparisons, by or ()))
+                page.write(report_html(reports, comparisons, by or ()))
         if format is ReportFormat.JSON:
             write_record(to_record(reports, comparisons, by or ()), file)
         else:

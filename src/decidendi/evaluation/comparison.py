@@ -92,13 +92,9 @@ def _widen(scored: Scored, labels: Mapping[str, str]) -> Scored:
     """A label that this model lacks takes an empty column."""
     own = {label_key(label): column for column, label in enumerate(scored.labels)}
     columns = [own.get(key, -1) for key in labels]
-    gold, probabilities, predicted = (
-        np.pad(array, ((0, 0), (0, 1)))[:, columns]
-        for array in (scored.gold, scored.probabilities, scored.predicted)
-    )
-    return replace(
-        scored, labels=tuple(labels.values()), gold=gold, probabilities=probabilities, predicted=predicted
-    )
+    arrays = {"gold": scored.gold, "probabilities": scored.probabilities, "predicted": scored.predicted}
+    wide: dict[str, Any] = {name: np.pad(one, ((0, 0), (0, 1)))[:, columns] for name, one in arrays.items()}
+    return replace(scored, labels=tuple(labels.values()), **wide)
 
 
 def _differences(first: Scored, other: Scored) -> dict[str, Difference]:

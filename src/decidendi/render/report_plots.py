@@ -58,11 +58,12 @@ def _calibration_plot(models: Mapping[str, Scored]) -> Plot:
         axes = _unit_square(figure, "Calibration", f"probability{subject}", "how often it held")
         lines = []
         for scored in models.values():
-            counts, *points = np.array(
-                [[b["count"], b["probability"], b["frequency"]] for b in scored.bins()]
-            ).T
+            bins = metrics.Reliability.of(scored.target.kind, scored.gold, scored.probabilities)
+            held = bins.counts > 0
+            points = bins.probability[held], bins.frequency[held]
             lines += axes.plot(*points, linewidth=1)
-            axes.scatter(*points, 8 + 90 * np.sqrt(counts / counts.sum()), color=lines[-1].get_color())
+            sizes = 8 + 90 * np.sqrt(bins.counts[held] / bins.counts.sum())
+            axes.scatter(*points, s=sizes, color=lines[-1].get_color())
         names = [
             f"{short(name)}, error {one.summary()['calibration_error']:.3f}" for name, one in models.items()
         ]

@@ -44,14 +44,16 @@ def describe(
 
     format = choose_format(ReportFormat, format, out)
     check_second_file(plot, _PLOTS, out)
-    with open_output(out, [corpus]) as file, open_output(plot, [corpus]) if plot else nullcontext() as image:
-        cases = load_corpus(corpus, CorpusOptions(labels=tuple(labels or ()), task=task.value))
-        with ProgressBar("Reading") as bar:
-            description = describe_corpus(cases, bar.track)
-        if plot and image:
-            from decidendi.render.description_plot import plot_description
+    with open_output(out, [corpus]) as file:
+        # Opened before the long part, and whole before the table meets a closed pipe.
+        with open_output(plot, [corpus]) if plot else nullcontext() as image:
+            cases = load_corpus(corpus, CorpusOptions(labels=tuple(labels or ()), task=task.value))
+            with ProgressBar("Reading") as bar:
+                description = describe_corpus(cases, bar.track)
+            if plot and image:
+                from decidendi.render.description_plot import plot_description
 
-            image.buffer.write(plot_description(description, plot.suffix.lower()[1:]))
+                image.buffer.write(plot_description(description, plot.suffix.lower()[1:]))
         if format is ReportFormat.JSON:
             write_record(description.to_record(), file)
         else:
