@@ -11,12 +11,22 @@ from decidendi.errors import DecidendiError
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def load_encoder(name: str) -> tuple[Any, Any]:
-    """The transformers model and its tokenizer."""
+def load_encoder(name: str, kind: Any = None) -> tuple[Any, Any]:
+    """The transformers model, as `AutoModel` or another `kind`, and its tokenizer."""
+    # Some checkpoints are saved in half precision, in which small updates are lost.
+    model = _pretrained(kind or transformers.AutoModel, name, dtype="float32")
+    return model, _pretrained(transformers.AutoTokenizer, name)
+
+
+def load_config(name: str) -> Any:
+    return _pretrained(transformers.AutoConfig, name)
+
+
+def _pretrained(kind: Any, name: str, **options: str) -> Any:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        return transformers.AutoModel.from_pretrained(name), transformers.AutoTokenizer.from_pretrained(name)
+        return kind.from_pretrained(name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
         raise DecidendiError(

@@ -42,6 +42,13 @@ class Schedule:
     patience: int
     stop_after: int | None = None
     """The epoch to keep, where an earlier run has chosen it."""
+    clip: float | None = None
+    """The greatest norm of a step's gradient."""
+
+
+def enough_epochs(usual: int, items: int, batch_size: int, fewest_steps: int = 240) -> int:
+    """More than usual where a small corpus would make too few steps."""
+    return max(usual, math.ceil(fewest_steps / math.ceil(items / batch_size)))
 
 
 def run_epochs(learner: Learner, schedule: Schedule, job: Job) -> int:
@@ -61,6 +68,8 @@ def run_epochs(learner: Learner, schedule: Schedule, job: Job) -> int:
         order = np.array_split(random.permutation(len(learner)), batches)
         for batch in job.progress.track(order, f"Epoch {epoch} of {schedule.epochs}"):
             learner.backward(batch.tolist(), random)
+            if schedule.clip:
+                nn.utils.clip_grad_norm_(network.parameters(), schedule.clip)
             optimizer.step()
             rate.step()
             optimizer.zero_grad()

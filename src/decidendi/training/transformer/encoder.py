@@ -1,0 +1,125 @@
+"""A pretrained encoder with its heads: windows become vectors."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from decidendi.runtime.window_reader import ARCHITECTURE, WEIGHTS
+from decidendi.training.transformer import bert_layers
+
+
+class Shape(NamedTuple):
+    """A window's vector: its scores, its attention logits and, if `layers` is not 0, what level 3 reads."""
+
+    columns: int
+    width: int
+    layers: int
+    """How many of the last layers give their [CLS] vector."""
+    peaks: int
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls(**json.loads((folder / ARCHITECTURE).read_bytes())["shape"])
+
+    @property
+    def size(self) -> int:
+        return 2 * self.columns + (self.layers * self.width + self.peaks if self.layers else 0)
+
+
+class WindowEncoder(nn.Module):
+    """Beside [CLS], the head reads peaks: features of single tokens, each at its maximum in the window.
+
+    From few cases, [CLS] does not learn to find one sentence among 500 tokens, and peaks do. They are taken
+    below the last layer, which is then needed for [CLS] alone.
+    """
+
+    def __init__(self, model: Any, shape: Shape) -> None:
+        super().__init__()
+        if getattr(model, "pooler", None) is not None:
+            model.pooler = None
+        self.model, self.shape = model, shape
+        self.direct = model.config.model_type in bert_layers.FAMILY and not model.config.is_decoder
+        self.features = nn.Linear(shape.width, shape.peaks) if shape.peaks else None
+        self.dropout = nn.Dropout(0.1)
+        self.head = nn.Linear(shape.width + shape.peaks, 2 * shape.columns)
+        nn.init.zeros_(self.head.weight[shape.columns :])
+
+    @property
+    def layers(self) -> list[nn.Module]:
+        count = self.model.config.num_hidden_layers
+        lists = (one for one in self.model.modules() if isinstance(one, nn.ModuleList) and len(one) == count)
+        return list(next(lists, [self.model]))
+
+    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[windows, shape.size]. `mask` is False at padding, and None where there is none."""
+        if self.direct:
+            return self.resume(bert_layers.embed(self.model, ids), mask, 0)
+        given = torch.ones_like(ids) if mask is None else mask.long()
+        layers = self.model(input_ids=ids, attention_mask=given, output_hidden_states=True).hidden_states
+        # BigBird pads to whole blocks.
+        layers = [states[:, : ids.shape[1]] for states in layers]
+        summaries = [states[:, -1 if self.model.config.model_type == "xlnet" else 0] for states in layers]
+        # In an encoder that normalises before each layer, the inner states grow very large.
+        inner = [functional.layer_norm(one, [self.shape.width]) for one in summaries[:-1]]
+        return self._vectors([*inner, summaries[-1]], layers[-2], mask)
+
+    def begin(self, ids: Tensor, mask: Tensor | None, layers: int) -> Tensor:
+        """The token states after so many layers. Like `resume`, only for an encoder that is `direct`."""
+        states = bert_layers.embed(self.model, ids)
+        for layer in self.model.encoder.layer[:layers]:
+            states = bert_layers.whole_layer(layer, states, mask)
+        return states
+
+    def resume(self, states: Tensor, mask: Tensor | None, layers: int) -> Tensor:
+        *inner, last = self.model.encoder.layer[layers:]
+        summaries = []
+        for layer in inner:
+            states = bert_layers.whole_layer(layer, states, mask)
+            summaries.append(states[:, 0])
+        return self._vectors([*summaries, bert_layers.first_token_layer(last, states, mask)], states, mask)
+
+    def _vectors(self, summaries: list[Tensor], states: Tensor, mask: Tensor | None) -> Tensor:
+        peaks = []
+        if self.features is not None:
+            features = self.features(functional.layer_norm(states, [self.shape.width]))
+            if mask is not None:
+                features = features.masked_fill(~mask[:, :, None], -torch.inf)
+            peaks = [functional.layer_norm(features.max(dim=1).values.float(), [self.shape.peaks])]
+        with torch.autocast(states.device.type, enabled=False):
+            scores = self.head(self.dropout(torch.cat([summaries[-1].float(), *peaks], dim=1)))
+            if not self.shape.layers:
+                return torch.as_tensor(scores)
+            return torch.cat(
+                [scores, *(one.float() for one in summaries[-self.shape.layers :]), *peaks], dim=1
+            )
+
+    def save(self, folder: Path) -> None:
+        config = json.loads(self.model.config.to_json_string(use_diff=False))
+        config.pop("_name_or_path", None)
+        described = json.dumps({"shape": self.shape._asdict(), "encoder": config}, indent=1)
+        (folder / ARCHITECTURE).write_text(described + "\n", encoding="utf-8")
+        save_weights(self, folder / WEIGHTS)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        config = transformers.AutoConfig.for_model(
+            **json.loads((folder / ARCHITECTURE).read_bytes())["encoder"]
+        )
+        model = transformers.AutoModel.from_config(config, trust_remote_code=False)  # type: ignore[no-untyped-call]
+        encoder = cls(model, Shape.read(folder))
+        encoder.load_state_dict(load_file(folder / WEIGHTS))
+        return encoder.eval()
+
+
+def save_weights(module: nn.Module, path: Path) -> None:
+    # Copies, since an LSTM on a GPU keeps all its weights in one buffer.
+    save_file(
+        {name: one.to("cpu", copy=True).contiguous() for name, one in module.state_dict().items()}, path
+    )

@@ -1,0 +1,144 @@
+"""How an encoder learns from windows: through their pooling, or from each with its document's labels."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from torch.utils.checkpoint import checkpoint
+
+from decidendi.runtime.arrays import Floats, Ints
+from decidendi.runtime.windows import Layout
+from decidendi.training.loss import cross_entropy, label_tensors, prior_scores
+from decidendi.training.recipe import Job
+from decidendi.training.shelf import Shelf
+from decidendi.training.transformer.encoder import WindowEncoder
+from decidendi.training.transformer.packing import Packing
+from decidendi.training.transformer.passes import encoder_inputs, in_passes, padded_lengths, pass_tokens
+from decidendi.training.transformer.pooling import Pooling
+from decidendi.training.transformer.precision import mixed_precision, send, working_memory
+from decidendi.training.transformer.settings import WindowSettings
+
+Window = Ints | Floats
+"""Its token ids or, where the frozen layers have been run once and for all, their output."""
+
+_MOST_CACHED_BYTES = 8 << 30
+# What the backward pass keeps of one token in one layer, for each unit of the encoder's width.
+_ACTIVATION_BYTES = 80
+_VALIDATED_AT_ONCE = 32
+
+
+class WindowLearner:
+    def __init__(
+        self,
+        job: Job,
+        settings: WindowSettings,
+        encoder: WindowEncoder,
+        layout: Layout,
+        train: Shelf[list[Ints]],
+        validation: Shelf[list[Ints]],
+    ) -> None:
+        self._job, self._settings, self._layout, self._device = job, settings, layout, job.device
+        self._gold, self._weights = label_tensors(job.train)
+        encoder.head.bias.data[: encoder.shape.columns] = prior_scores(job.targets, self._gold, self._weights)
+        self._encoder, self._pooling = encoder.to(job.device), Pooling(job.targets, settings.pooling)
+        self.network = nn.ModuleList([self._encoder, self._pooling])
+
+        layers = encoder.layers
+        trained = len(layers)
+        if isinstance(settings.trained_layers, int):
+            trained = min(trained, settings.trained_layers)
+            encoder.model.requires_grad_(False)
+            nn.ModuleList(layers[len(layers) - trained :]).requires_grad_(True)
+        per_token = _ACTIVATION_BYTES * encoder.shape.width * max(trained, 1)
+        self._kept_tokens = working_memory(job.device) // per_token
+
+        lengths = [list(map(len, windows)) for windows in train]
+        self._items = [(row, place) for row, own in enumerate(lengths) for place in range(len(own))]
+        self._train: Shelf[Any] = train
+        self._validation: Shelf[Any] = validation
+        self._cached_layers = 0
+        cached_bytes = 2 * encoder.shape.width * sum(map(sum, lengths))
+        if encoder.direct and job.device == "cpu" and cached_bytes <= _MOST_CACHED_BYTES:
+            self._cached_layers = len(layers) - max(trained, 1)
+        if self._cached_layers:
+            self._train, self._validation = (
+                Shelf(map(self._frozen_states, job.progress.track(part, "Reading", len(part))))
+                for part in (train, validation)
+            )
+
+    def __len__(self) -> int:
+        return len(self._items if self._settings.learn_from == "windows" else self._train)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        settings, pretrained = self._settings, set(self._encoder.model.parameters())
+        new = [one for one in self._encoder.parameters() if one not in pretrained]
+        return [
+            *decay_groups(self._encoder.model.parameters(), settings.learning_rate, settings.weight_decay),
+            *decay_groups(new, settings.head_learning_rate, settings.weight_decay),
+        ]
+
+    def backward(self, batch: Sequence[int], random: np.random.Generator) -> None:
+        if self._settings.learn_from == "windows":
+            items = [self._items[index] for index in batch]
+            rows = [row for row, _ in items]
+            vectors = self._vectors([self._train[row][place] for row, place in items])
+            scores = vectors[:, : self._encoder.shape.columns]
+        else:
+            rows = list(batch)
+            scores = self._pooled([self._train[row] for row in rows])
+        labels = (send(one[rows], self._device) for one in (self._gold, self._weights))
+        torch.autograd.backward(cross_entropy(self._job.targets, scores, *labels) / len(rows))
+
+    def validation_scores(self) -> Tensor:
+        blocks = self._validation.blocks(_VALIDATED_AT_ONCE)
+        return torch.cat([self._pooled(documents) for documents in blocks]).cpu()
+
+    def _pooled(self, documents: Sequence[Sequence[Window]]) -> Tensor:
+        vectors = self._vectors([window for windows in documents for window in windows])
+        return self._pooling.forward(vectors, Packing([len(one) for one in documents], self._device))
+
+    def _vectors(self, windows: Sequence[Any]) -> Tensor:
+        lengths, room = padded_lengths(self._layout, windows), self._kept_tokens
+
+        def run(group: list[int]) -> Tensor:
+            nonlocal room
+            room -= len(group) * lengths[group[0]]
+            own = [windows[index] for index in group]
+            if room >= 0 or not torch.is_grad_enabled():
+                return self._forward(own)
+            # Memory is full, so these windows are run again when their gradient is due. The empty tensor
+            # tells `checkpoint` which device's dropout to repeat.
+            marker = torch.empty(0, device=self._device)
+            return torch.as_tensor(checkpoint(lambda _: self._forward(own), marker, use_reentrant=False))
+
+        # The last layer alone costs less than setting up another pass does.
+        light = self._cached_layers and self._cached_layers == len(self._encoder.layers) - 1
+        tokens = min(pass_tokens(self._device) * (8 if light else 1), self._kept_tokens // 2)
+        return in_passes(lengths, run, tokens, bool(light) or self._device == "cuda", self._device)
+
+    def _forward(self, windows: Sequence[Any]) -> Tensor:
+        with mixed_precision(self._device):
+            if not self._cached_layers:
+                return self._encoder.forward(*encoder_inputs(self._layout, windows, self._device))
+            states = pad_sequence([torch.from_numpy(one) for one in windows], batch_first=True).float()
+            mask = torch.arange(states.shape[1]) < torch.tensor([len(one) for one in windows])[:, None]
+            return self._encoder.resume(states, None if mask.all() else mask, self._cached_layers)
+
+    @torch.no_grad()
+    def _frozen_states(self, windows: Sequence[Ints]) -> list[Floats]:
+        self._encoder.eval()
+        with mixed_precision(self._device):
+            inputs = (encoder_inputs(self._layout, [window], self._device) for window in windows)
+            return [self._encoder.begin(*one, self._cached_layers)[0].half().numpy() for one in inputs]
+
+
+def decay_groups(parameters: Iterable[nn.Parameter], rate: float, decay: float) -> list[dict[str, Any]]:
+    """For AdamW. Biases and the scales of layer norms do not decay."""
+    learning = [one for one in parameters if one.requires_grad]
+    return [
+        {"params": [one for one in learning if one.ndim > 1], "lr": rate, "weight_decay": decay},
+        {"params": [one for one in learning if one.ndim <= 1], "lr": rate, "weight_decay": 0.0},
+    ]
