@@ -87,7 +87,7 @@ def time_scrolling(page, link):
     gaps = sorted(page.evaluate(SCROLL))
     print(
         f"100,000 words, {page.locator('.sheet mark').count():,} passages: opened in {opened:.1f} s; a frame "
-        f"while scrolling: median {gaps[150]:.1f} ms, 95th percentile {gaps[285]:.1f} ms (60 a second is 16.7)"
+        f"while scrolling: median {gaps[150]:.1f} ms, 95th percentile {gaps[285]:.1f} ms"
     )
 
 

@@ -38,6 +38,8 @@ def site(tmp_path_factory):
 def test_the_wheel_holds_its_types_and_the_whole_bundled_model(site):
     assert (site / "decidendi/py.typed").is_file()
     assert (site / "decidendi/bundled/ecthr/README.md").is_file()
+    for name in ("examples/detention.txt", "static/page.js", "templates/page.html"):
+        assert (site / "decidendi/web" / name).is_file()
     # Loading checks every file against the manifest.
     assert load(site / "decidendi/bundled/ecthr").manifest == load("ecthr").manifest
 

@@ -57,12 +57,12 @@ def test_passages_are_marked_by_side_and_strength_in_signs_too(predict, manifest
         ("−−", "Moderate, against", "A doctor saw no injuries."),
         ("+", "Slight, for", "He complained."),
     ]
-    assert [number.text for number in page.select(".number")] == ["7.", "8.", "9."]
+    assert [number.text.strip() for number in page.select(".number")] == ["7.", "8.", "9."]
 
 
 def test_a_case_without_numbers_is_counted_as_its_passages_are_cited(predict, manifest):
     page = report([predict("He was held.\n\nShe was fined.", weights=[0.1, 0.9])], manifest)
-    assert [number.text for number in page.select(".number")] == ["¶ 1", "¶ 2"]
+    assert [number.text.strip() for number in page.select(".number")] == ["¶ 1", "¶ 2"]
 
 
 def test_the_command_writes_one_file_that_loads_nothing(tmp_path):

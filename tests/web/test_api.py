@@ -120,3 +120,12 @@ def test_clients_at_once_each_get_their_own_answer(server, ecthr, example):
 
     with ThreadPoolExecutor(16) as clients:
         assert list(clients.map(ask, texts)) == [one.to_record() for one in ecthr.explain(texts)]
+
+
+def test_a_model_of_no_court_is_drawn_with_its_own_labels(connect, toy_model, toy):
+    client, case = connect(models=[toy_model]), {"text": toy.text("won", "west", "land")}
+    parts = client.post("/page/case", json=case | {"target": "region:west"}).json()["parts"]
+    assert f'title="Strong, for">{toy.cues["west"]}</mark>' in parts["sheet"]
+    assert 'data-target="region:west" aria-pressed="true"' in parts["findings"]
+    [row] = client.post("/page/rows", json={"cases": [case]}).json()["rows"]
+    assert all(f"<span>{label}</span>" in row["html"] for label in ("Won", "West", "Land"))

@@ -107,7 +107,7 @@ def test_paste_choose_an_article_and_go_to_a_passage(page, ecthr, example):
     paste(page, text)
     assert figures(page) == true_figures(ecthr, text)
     assert marked(page) == cited(ecthr, text)
-    assert page.locator(".number").all_text_contents() == [f"{number}." for number in range(5, 17)]
+    expect(page.locator(".number")).to_have_text([f"{number}." for number in range(5, 17)])
     expect(page.locator(".leading")).to_contain_text("The base rate in past cases is")
 
     page.locator("summary", has_text="less likely").first.click()

@@ -128,27 +128,29 @@ class Sheet:
         announced: set[Removed] = set()
         for start, following in pairwise([*starts, len(self._text)]):
             end = start + len(self._text[start:following].rstrip())
-            body = number_ends.get(start, start)
-            # A number that a model reads, or that the reader changed, stays among the words.
-            is_whole = self._removed.at(start) and not self._cuts_within(start, body)
-            if not is_whole or self._sentences.at(start) or self._changes.at(start):
-                body = start
+            body = self._after_number(start, number_ends.get(start, start), end)
+            may_head = body == start and following < len(self._text)
             cuts = [body, *self._cuts_within(body, end), end]
             worded = [left for left, right in pairwise(cuts) if self._text[left:right].strip()]
             removed = [self._removed.at(left) for left in worded]
             sections = [r for r in dict.fromkeys(removed) if r and r.reason != "paragraph number"]
             count = next((self._counts[left] for left in [start, *worded] if left in self._counts), None)
             yield Block(
-                number=self._text[start:body] or (f"¶ {count}" if count else ""),
+                number=self._text[start:body].rstrip() or (f"¶ {count}" if count else ""),
                 counted=body == start,
-                style="body"
-                if body > start or following == len(self._text)
-                else _style(self._text[start:end]),
+                style=_style(self._text[start:end]) if may_head else "body",
                 aside=all(removed),
                 reasons=tuple(section.reason for section in sections if section not in announced),
                 pieces=tuple(self._pieces(cuts)),
             )
             announced.update(sections)
+
+    def _after_number(self, start: int, number_end: int, end: int) -> int:
+        """Where a paragraph's words begin. A number that a model reads, or a changed one, is among them."""
+        is_aside = self._removed.at(start) and not self._cuts_within(start, number_end)
+        if not is_aside or self._sentences.at(start) or self._changes.at(start):
+            return start
+        return end - len(self._text[number_end:end].lstrip())
 
     def _cuts_within(self, start: int, end: int) -> list[int]:
         return self._cuts[bisect_right(self._cuts, start) : bisect_right(self._cuts, end - 1)]

@@ -45,6 +45,7 @@ async function draw(asked, signal) {
   for (const place of $$("[data-part]")) place.innerHTML = parts[place.dataset.part];
   $("#what-if").hidden = !asked.edits.length;
   $("#tools").hidden = true;
+  $("#editor").close();
   drawMap();
 }
 
