@@ -7,12 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from decidendi.cli.messages import needing_extra, say
-from decidendi.cli.options import CorpusPath, Device, Labels
+from decidendi.cli.options import CorpusPath, Device, IdColumn, Labels, TextColumn, column_options
 
 
 def train(
     corpus: CorpusPath,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The model folder to write, or a sweep's folder of them.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The model folder to write, or a sweep's folder of them.")
+    ],
     recipe: Annotated[
         str | None, typer.Option(metavar="NAME", help="The kind of model. By default scan.")
     ] = None,
@@ -32,6 +34,8 @@ def train(
         Path | None,
         typer.Option(metavar="DIR", help="Keep levels 1 and 2 of hierarchical here for later runs."),
     ] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Train a model on a labelled corpus, or every model of a config's sweep."""
     options: dict[str, Any] = {
@@ -49,8 +53,10 @@ def train(
         from decidendi.training.config import read_config
         from decidendi.training.sweep import TABLE, sweep
         from decidendi.training.train import train
+        from decidendi.training.variants import overridden
 
-        fields = read_config(config)
+        named = column_options(None, text_column, id_column)
+        fields = overridden(read_config(config), {f"corpus.{key}": name for key, name in named.items()})
         if "sweep" in fields:
             print_ablation(sweep(corpus, fields, out, **options), open_console(sys.stdout))
             say(f"Saved the models in {out}, and every figure in {out / TABLE}.")

@@ -25,6 +25,7 @@ from decidendi.training.logistic import vector_blocks
 from decidendi.training.loss import cross_entropy, label_tensors
 from decidendi.training.recipe import Job
 from decidendi.training.shelf import Shelf
+from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
 
 Candidates = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]
@@ -109,15 +110,7 @@ def raw_scores(learnt: Learnt, vectors: sparse.csr_array) -> Floats:
 
 def _vectors(job: Job, size: int) -> tuple[Ngrams, sparse.csr_array, sparse.csr_array]:
     """The vocabulary, from the training cases alone, and the vectors of the training and validation cases."""
-    words = classical.HashedWords()
-    train, validation = (
-        part.prepared.map(
-            classical.HashedWords,
-            lambda one: words.tokens(one.sentences),
-            lambda cases: job.progress.track(cases, "Tokenising"),
-        )
-        for part in (job.train, job.validation)
-    )
+    train, validation = tokenised(job, classical.HashedWords(), key=classical.HashedWords)
     ngrams = train.once(("ngrams", size), lambda: fit_ngrams(train, size))
 
     def matrix(documents: Shelf[Tokens]) -> sparse.csr_array:

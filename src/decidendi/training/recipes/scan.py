@@ -14,12 +14,13 @@ from decidendi.training.cores import single_threaded_cores
 from decidendi.training.export import export
 from decidendi.training.logistic import fit_logistic
 from decidendi.training.loop import Schedule, run_epochs
+from decidendi.training.phrases import fit_phrases
 from decidendi.training.recipe import Job
 from decidendi.training.scan_learner import ScanLearner
 from decidendi.training.scan_network import ScanNetwork, pool
 from decidendi.training.scan_settings import Settings
-from decidendi.training.shelf import Shelf
 from decidendi.training.token_vectors import pretrained_vectors
+from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
 
 _FEWEST_STEPS = 240
@@ -28,15 +29,14 @@ _FEWEST_STEPS = 240
 def fit(job: Job, settings: Settings) -> Settings:
     torch.manual_seed(job.seed)
     vectors = pretrained_vectors(settings.encoder, settings.dimensions, job)
-    words = WordTokenizer(job.folder / tokens.FILE)
-    train, validation = (
-        Shelf(
-            words.tokens(one.sentences) for one in job.progress.track(part.prepared, "Tokenising", len(part))
-        )
-        for part in (job.train, job.validation)
-    )
+    tokenizer = job.folder / tokens.FILE
+    train, validation = tokenised(job, WordTokenizer(tokenizer), key=tokenizer.read_bytes())
 
-    ngrams = fit_ngrams(train, settings.ngrams)
+    ngrams = (
+        fit_phrases(train, job.train, WordTokenizer(tokenizer), settings.phrases, settings.ngrams)
+        if settings.phrases
+        else fit_ngrams(train, settings.ngrams)
+    )
     weights, biases = fit_logistic(job, train, ngrams, settings.c, settings.linear_steps)
 
     epochs = settings.epochs or max(6, math.ceil(_FEWEST_STEPS / math.ceil(len(train) / settings.batch_size)))
@@ -54,8 +54,7 @@ def fit(job: Job, settings: Settings) -> Settings:
     of_linear, of_network = torch.tensor([shares[t.name] for t in job.targets for _ in t.labels]).T
     save_file(
         {
-            "keys": ngrams.keys,
-            "idf": ngrams.idf,
+            **ngrams.arrays(),
             "weights": (weights * of_linear).half().numpy(),
             "biases": (biases * of_linear).numpy(),
         },
