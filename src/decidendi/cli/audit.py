@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import CorpusPath, Labels, OutFile
+from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, TextColumn
 from decidendi.cli.output import choose_format, open_output
 
 
@@ -24,9 +24,12 @@ def audit(
         AuditFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
     ] = None,
     out: OutFile = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Look in a corpus for shortcuts, leaks, duplicates and wrong labels."""
     from decidendi.cli.progress import ProgressBar
+    from decidendi.documents.columns import Columns
     from decidendi.evaluation.audit.checks import audit
     from decidendi.render.audit import print_audit
     from decidendi.render.console import open_console
@@ -35,7 +38,13 @@ def audit(
     format = choose_format(AuditFormat, format, out)
     with open_output(out, [corpus]) as file:
         with ProgressBar("Reading") as bar:
-            result = audit(corpus, labels=labels or (), court=court, track=bar.track)
+            result = audit(
+                corpus,
+                labels=labels or (),
+                court=court,
+                columns=Columns(text_column, id_column),
+                track=bar.track,
+            )
         if format is AuditFormat.JSON:
             write_record(result.to_record(), file)
         else:

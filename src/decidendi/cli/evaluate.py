@@ -8,7 +8,16 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import DEFAULT_MODEL, CorpusPath, Device, Labels, OutFile
+from decidendi.cli.options import (
+    DEFAULT_MODEL,
+    CorpusPath,
+    Device,
+    IdColumn,
+    Labels,
+    OutFile,
+    TextColumn,
+    column_options,
+)
 from decidendi.cli.output import check_second_file, choose_format, open_output
 from decidendi.errors import DecidendiError
 
@@ -49,6 +58,8 @@ def evaluate(
         typer.Option("--method", metavar="NAME", help="With --explanations: one for all, or one a model."),
     ] = None,
     device: Device = "auto",
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Score a model on cases that it was not trained on."""
     from decidendi.cli.progress import ProgressBar
@@ -66,8 +77,10 @@ def evaluate(
     models = models or [DEFAULT_MODEL]
     loaded = dict(zip(_numbered(models), [load(name) for name in models], strict=True))
     if explanations:
-        if by or report or labels:
-            raise DecidendiError("--by, --label and --report are for predictions, not for --explanations")
+        if by or report or column_options(labels, text_column, id_column):
+            raise DecidendiError(
+                "--by, --report and the options for columns are for predictions, not --explanations"
+            )
         from decidendi.cli.evaluate_explanations import report_explanations
 
         with open_output(out, [corpus, explanations]) as file:
@@ -81,7 +94,9 @@ def evaluate(
         with open_output(report, [corpus]) if report else nullcontext() as page:
             reports = {}
             for name, model in loaded.items():
-                options = model.manifest.corpus.model_copy(update={"labels": tuple(labels)} if labels else {})
+                options = model.manifest.corpus.model_copy(
+                    update=column_options(labels, text_column, id_column)
+                )
                 cases = load_corpus(corpus, options)
                 # A misspelt column is refused before the long part.
                 for column in by or ():

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from decidendi.cli.messages import say
-from decidendi.cli.options import CorpusPath, Labels
+from decidendi.cli.options import CorpusPath, IdColumn, Labels, TextColumn, column_options
 
 
 def index(
@@ -26,6 +26,8 @@ def index(
         typer.Option("--split", metavar="NAME", help="Index only this split. Repeat for several."),
     ] = None,
     labels: Labels = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Index a corpus, so that similar cases can be found in it."""
     from decidendi.cli.progress import ProgressBar
@@ -40,7 +42,7 @@ def index(
     court = get_court(court).name if court else None
     predictor = Predictor(find_model(model)) if model else None
     targets = labels or (predictor.manifest.corpus.labels if predictor else ())
-    cases = load_corpus(corpus, CorpusOptions(labels=tuple(targets)))
+    cases = load_corpus(corpus, CorpusOptions(**column_options(list(targets), text_column, id_column)))
     if predictor is None and (own := court or cases.court) and own in bundled_names():
         predictor = Predictor(find_model(own))
     with ProgressBar("Indexing") as bar:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,14 @@ class Format(StrEnum):
     CSV = "csv"
     HTML = "html"
     LEGALEVAL = "legaleval"
+
+
+def column_options(
+    labels: list[str] | None, text_column: str | None, id_column: str | None
+) -> dict[str, Any]:
+    """Those that were given, as `CorpusOptions` names them."""
+    options = {"labels": tuple(labels or ()), "text_column": text_column, "id_column": id_column}
+    return {name: value for name, value in options.items() if value}
 
 
 Inputs = Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import Inputs, OutFile
+from decidendi.cli.options import IdColumn, Inputs, OutFile, TextColumn
 from decidendi.errors import DecidendiError
 
 
@@ -31,10 +31,13 @@ def similar(
         SimilarFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
     ] = None,
     out: OutFile = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """List the decided cases that are most like each case, those won beside those lost."""
     from decidendi.cli.answering import write_results
     from decidendi.cli.output import choose_format
+    from decidendi.documents.columns import Columns
     from decidendi.documents.reading import read_inputs
     from decidendi.explain.similar import Index
     from decidendi.render.similar import WRITERS
@@ -44,6 +47,6 @@ def similar(
     opened.check_filters(article, state, year)
     rankings = (
         one if isinstance(one, DecidendiError) else opened.rank(one, article, state, year)
-        for one in read_inputs(inputs)
+        for one in read_inputs(inputs, Columns(text_column, id_column))
     )
     write_results(inputs, rankings, lambda found, file: write(found, top, file), out)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -88,7 +89,9 @@ def prepare(document: Document, court: str | None, *, keep_numbers: bool = False
 
 
 def _plain(sentence: str) -> str:
-    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), sentence).split())
+    # macOS and some PDFs write an accent apart from its letter.
+    composed = unicodedata.normalize("NFC", _ENTITY.sub(lambda entity: html.unescape(entity[0]), sentence))
+    return " ".join(composed.split())
 
 
 def _disjoint(spans: Iterable[Removed]) -> tuple[Removed, ...]:

@@ -18,6 +18,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|style)\b", re.I
 )
+_JSON_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 _AS_DOCX = "open it in Word or LibreOffice and save it as .docx"
 _AS_XLSX = "open it in Excel or LibreOffice and save it as .xlsx"
 _OLD_WORD = f"is an old Word file (.doc); {_AS_DOCX}"
@@ -64,6 +65,8 @@ def kind_of(stream: io.BufferedReader, name: str, source: str) -> str:
         raise DecidendiError(f"{source}: {next(causes, _OLD_EXCEL if 'xls' in suffix else _OLD_WORD)}")
     if _HTML.match(head) and suffix not in TABLE_READERS:
         return ".html"
+    if suffix in (".jsonl", ".ndjson") and _JSON_ARRAY.match(head):
+        return ".json"
     refusals = (cause for start, cause in _REFUSED_STARTS.items() if head.startswith(start))
     if cause := next(refusals, _REFUSED_NAMES.get(suffix)):
         raise DecidendiError(f"{source}: {cause}")

@@ -37,3 +37,7 @@ def test_a_page_reads_as_a_browser_shows_it(upload, markup, text):
 def test_a_page_in_any_encoding_and_under_any_name(upload, head, encoding):
     name = "a.htm" if encoding == "utf-16" else "a.doc"
     assert upload(f"<html>{head}<p>“Šimon” paid €5".encode(encoding), name) == ["“Šimon” paid €5\n"]
+
+
+def test_a_tag_that_never_ends_is_refused(upload):
+    assert upload("<a " * 300_000, "a.html") == ["a.html: is damaged: it has a tag that never ends"]

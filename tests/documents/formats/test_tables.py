@@ -34,6 +34,7 @@ TABLES = {
     "a.csv": "Ref;Facts;Label\n1;Zoë won.;won\n2;Ash lost.;lost".encode("cp1252"),
     "a.jsonl": "\n".join(map(json.dumps, ROWS)).encode(),
     "a.json": json.dumps(ROWS, indent=1, ensure_ascii=False).encode("utf-16"),
+    "array.jsonl": json.dumps(ROWS, indent=1).encode(),
     "lines.json": "\n".join(map(json.dumps, ROWS)).encode(),
     "wrapped.json": json.dumps({"count": 2, "cases": ROWS}).encode(),
     "pandas.json": json.dumps(

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from decidendi.cli.messages import complain, say
+from decidendi.cli.options import IdColumn, TextColumn
 from decidendi.cli.output import open_output
 from decidendi.errors import DecidendiError
 
@@ -35,11 +36,14 @@ def build(
         int | None,
         typer.Option(metavar="YEAR", help="Test on new cases from this year on. By default the latest 15%."),
     ] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Turn ECtHR documents into a labelled corpus of their facts."""
     from decidendi.cli.progress import ProgressBar
     from decidendi.corpora.building.build import build_corpus
     from decidendi.corpora.built import write_corpus
+    from decidendi.documents.columns import Columns
 
     if out.suffix.lower() != ".jsonl":
         raise DecidendiError(f"{out}: end the name in .jsonl")
@@ -53,6 +57,7 @@ def build(
                 top_up=top_up,
                 language=language,
                 test_from=test_from,
+                columns=Columns(text_column, id_column),
                 track=bar.track,
             )
         for error in built.errors:

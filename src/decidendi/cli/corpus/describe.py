@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from decidendi.cli.evaluate import ReportFormat
-from decidendi.cli.options import CorpusPath, Labels, OutFile
+from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, TextColumn, column_options
 from decidendi.cli.output import check_second_file, choose_format, open_output
 
 _PLOTS = (".svg", ".png", ".pdf")
@@ -32,6 +32,8 @@ def describe(
         ReportFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
     ] = None,
     out: OutFile = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Show each split's size, lengths, label balance and cases by year."""
     from decidendi.cli.progress import ProgressBar
@@ -47,7 +49,9 @@ def describe(
     with open_output(out, [corpus]) as file:
         # Opened before the long part, and whole before the table meets a closed pipe.
         with open_output(plot, [corpus]) if plot else nullcontext() as image:
-            cases = load_corpus(corpus, CorpusOptions(labels=tuple(labels or ()), task=task.value))
+            cases = load_corpus(
+                corpus, CorpusOptions(**column_options(labels, text_column, id_column), task=task.value)
+            )
             with ProgressBar("Reading") as bar:
                 description = describe_corpus(cases, bar.track)
             if plot and image:

@@ -12,6 +12,7 @@ from decidendi.corpora.built import CREDIT
 from decidendi.corpora.corpus import Case, Corpus
 from decidendi.corpora.hudoc.filters import LANGUAGES, chosen
 from decidendi.corpora.spool import Spool
+from decidendi.documents.columns import USUAL_COLUMNS, Columns
 from decidendi.errors import DecidendiError
 
 _LATER_FIRST = {"test": 0, "dev": 1}
@@ -38,6 +39,7 @@ def build_corpus(
     top_up: int | None = None,
     language: str | None = None,
     test_from: int | None = None,
+    columns: Columns = USUAL_COLUMNS,
     track: Callable[[Iterable[Any]], Iterable[Any]] = iter,
 ) -> Built:
     """`decidendi.corpora.built.write_corpus` saves the result's corpus."""
@@ -48,7 +50,7 @@ def build_corpus(
     built, spool = Built(), Spool()
 
     new: list[Entry] = []
-    for item in track(read_documents(inputs, metadata)):
+    for item in track(read_documents(inputs, metadata, columns)):
         if isinstance(item, DecidendiError):
             built.errors.append(item)
         elif isinstance(entry := make_entry(*item, spool), str):

@@ -24,7 +24,7 @@ from decidendi.errors import DecidendiError
 
 
 def read_documents(
-    inputs: Iterable[str | Path], metadata: Path | None
+    inputs: Iterable[str | Path], metadata: Path | None, columns: Columns
 ) -> Iterator[tuple[Document, Record] | DecidendiError]:
     """Each document with all that is known of it: from its own row, a fetch's metadata or the given table."""
     known = _read_metadata(metadata) if metadata else {}
@@ -33,7 +33,7 @@ def read_documents(
         store = Store(Path(path)) if path and Store.is_at(Path(path)) else None
         paths.append(store.documents if store else path)
         known = (store.metadata() if store else {}) | known
-    for document in read_inputs(paths):
+    for document in read_inputs(paths, columns):
         if isinstance(document, DecidendiError):
             yield document
             continue

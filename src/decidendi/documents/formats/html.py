@@ -10,6 +10,7 @@ from decidendi.documents.formats.counters import spell_counter
 from decidendi.documents.formats.flow import Flow
 from decidendi.documents.limits import read_whole
 from decidendi.documents.lines import decode_html
+from decidendi.errors import DecidendiError
 
 _BLOCKS = re.compile(
     r"address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|figcaption|figure|footer|h[1-6r]"
@@ -26,15 +27,24 @@ _FOOTNOTE = re.compile(r"#?(?:_?(?:ftn|edn)|sd(?:foot|end)note)\d")
 _UNSEEN_ROLES = frozenset(
     {"banner", "contentinfo", "doc-endnotes", "doc-footnote", "doc-noteref", "navigation"}
 )
+_TAG = re.compile(r"<[a-zA-Z][^>]*")
+_MOST_IN_A_TAG = 200_000
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 _Attributes = dict[str, str | None]
 
 
 def read_html(stream: io.BufferedReader, source: str) -> Document:
-    page = _Page(source)
+    markup, page = decode_html(read_whole(stream, source), source), _Page(source)
+    # The parser takes hundreds of bytes of memory for each word inside a tag.
+    for tag in _TAG.finditer(markup):
+        if (
+            tag.end() - tag.start() > _MOST_IN_A_TAG
+            and len(tag[0].split(None, _MOST_IN_A_TAG)) > _MOST_IN_A_TAG
+        ):
+            raise DecidendiError(f"{source}: is damaged: it has a tag that never ends")
     # Never closed: that would parse an unfinished tag again and again. A last tag brings out the last text.
-    page.feed(decode_html(read_whole(stream, source), source) + "<br>")
+    page.feed(markup + "<br>")
     main = page.main.document()
     return page.whole.document() if main.text.isspace() else main
 

@@ -12,7 +12,7 @@ from decidendi.errors import DecidendiError
 
 
 def read_jsonl(stream: io.BufferedReader, source: str, columns: Columns) -> Iterator[Row | DecidendiError]:
-    hint = "; JSON Lines has one whole object on each line, and other JSON is named .json"
+    hint = "; JSON Lines has one whole object on each line"
     return read_records(_records(stream, source), source, columns, hint)
 
 

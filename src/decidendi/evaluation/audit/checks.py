@@ -11,6 +11,7 @@ from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.years import is_dated
 from decidendi.courts.preparation import prepare
 from decidendi.courts.registry import get_court
+from decidendi.documents.columns import USUAL_COLUMNS, Columns
 from decidendi.errors import DecidendiError
 from decidendi.evaluation.audit import leaks, shortcuts
 from decidendi.evaluation.audit.contradictions import contradictions, stated_labels
@@ -33,6 +34,7 @@ def audit(
     *,
     labels: str | Sequence[str] = (),
     court: str | None = None,
+    columns: Columns = USUAL_COLUMNS,
     track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
 ) -> Audit:
     """Look for shortcuts, ruling language, duplicates, wrong labels and shift.
@@ -43,7 +45,9 @@ def audit(
     if court:
         get_court(court)
     names = (labels,) if isinstance(labels, str) else tuple(labels)
-    loaded = load_corpus(corpus, CorpusOptions(labels=names, task="published"))
+    loaded = load_corpus(
+        corpus, CorpusOptions(labels=names, text_column=columns.text, id_column=columns.id, task="published")
+    )
     cases = loaded.cases
     if not cases:
         raise DecidendiError(f"{loaded.name}: has no cases")
