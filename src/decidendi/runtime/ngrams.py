@@ -29,6 +29,15 @@ def sum_rows(values: Floats, groups: Ints, count: int) -> Floats:
     return sums
 
 
+def _tally(keys: Ints, amounts: Floats | None) -> tuple[Ints, Floats]:
+    """The distinct keys, sorted, and the sum of each one's amounts."""
+    if amounts is None:
+        distinct, counts = np.unique(keys, return_counts=True)
+        return distinct, counts.astype(np.float64)
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(inverse, amounts).astype(np.float64)
+
+
 class _Occlusions(NamedTuple):
     """A document's vector before scaling, and what leaving out each sentence takes from it."""
 
@@ -50,10 +59,22 @@ class Ngrams:
     """Sorted."""
     idf: Floats
 
+    def arrays(self) -> dict[str, Ints | Floats]:
+        return {"keys": self.keys, "idf": self.idf}
+
+    def occurrences(self, tokens: Tokens) -> tuple[Ints, Ints]:
+        return ngram_keys(tokens)
+
+    def values(self, tokens: Tokens) -> tuple[Ints, Floats]:
+        """The features that occur, in order, and their values before scaling."""
+        keys, firsts = self.occurrences(tokens)
+        distinct, counts = _tally(keys, self._amounts(tokens, firsts))
+        places, known = self._find(distinct)
+        return places[known], self._weigh(places[known], counts[known])
+
     def vector(self, tokens: Tokens) -> tuple[Ints, Floats]:
         """The features that occur, in order, and their values."""
-        features, counts = self._count(ngram_keys(tokens)[0])
-        values = self._weigh(features, counts)
+        features, values = self.values(tokens)
         return features, (values / (np.linalg.norm(values) or 1)).astype(np.float32)
 
     def project(self, tokens: Tokens, weights: Floats) -> Floats:
@@ -83,31 +104,34 @@ class Ngrams:
             yield (block[:, :-1] * scales).astype(np.float32)
 
     def _occlusions(self, tokens: Tokens) -> _Occlusions:
-        keys, firsts = ngram_keys(tokens)
-        distinct, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        keys, firsts = self.occurrences(tokens)
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        amounts = self._amounts(tokens, firsts)
+        counts = np.bincount(inverse, amounts)
         places, known = self._find(distinct)
         kept = known[inverse]
-        pairs, inside = np.unique(
-            tokens.sentence[firsts[kept]] * len(distinct) + inverse[kept], return_counts=True
+        pairs, inside = _tally(
+            tokens.sentence[firsts[kept]] * len(distinct) + inverse[kept],
+            None if amounts is None else amounts[kept],
         )
         sentence, which = np.divmod(pairs, max(len(distinct), 1))
         whole = self._weigh(places, counts) * known
         rest = self._weigh(places[which], counts[which] - inside)
         count = len(tokens.lengths)
         squares = whole @ whole - np.bincount(sentence, whole[which] ** 2 - rest**2, minlength=count)
-        # A value that occurs is at least 1, so less than that is the rounding left by an emptied document.
-        scale = np.where(squares > 0.5, np.maximum(squares, 0.5) ** -0.5, 0)
+        # An emptied document leaves only rounding.
+        least = 1e-10 * (whole @ whole) or 1
+        scale = np.where(squares > least, np.maximum(squares, least) ** -0.5, 0)
         return _Occlusions(places, whole, sentence, which, whole[which] - rest, scale)
 
     def _find(self, keys: Ints) -> tuple[Ints, Bools]:
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         return places, self.keys[places] == keys
 
-    def _count(self, keys: Ints) -> tuple[Ints, Ints]:
-        distinct, counts = np.unique(keys, return_counts=True)
-        places, known = self._find(distinct)
-        return places[known], counts[known]
+    def _amounts(self, tokens: Tokens, firsts: Ints) -> Floats | None:
+        """What each occurrence counts for. None is 1 each."""
+        return None
 
-    def _weigh(self, features: Ints, counts: Ints) -> Floats:
+    def _weigh(self, features: Ints, counts: Floats) -> Floats:
         values: Floats = (np.log(np.maximum(counts, 1)) + (counts > 0)) * self.idf[features]
         return values

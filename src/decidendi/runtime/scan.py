@@ -15,7 +15,7 @@ from decidendi.courts.preparation import Prepared
 from decidendi.runtime import tokens as tokenizing
 from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.manifest import Manifest
-from decidendi.runtime.ngrams import Ngrams
+from decidendi.runtime.phrases import stored_ngrams
 from decidendi.runtime.sessions import open_session
 from decidendi.runtime.tokens import BREAK, Tokens, WordTokenizer
 
@@ -47,7 +47,7 @@ class ScanScorer:
         self._encode = open_session(folder / ENCODE, threads=1)
         self._combine = open_session(folder / COMBINE, threads=1)
         linear = load_file(folder / LINEAR)
-        self._ngrams = Ngrams(linear["keys"], linear["idf"])
+        self._ngrams = stored_ngrams(linear)
         self._weights = linear["weights"].astype(np.float32)
         self._biases = linear["biases"]
         self._shape = tuple(self._combine.get_inputs()[0].shape[1:])

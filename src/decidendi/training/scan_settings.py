@@ -4,6 +4,7 @@ from pydantic import Field
 
 from decidendi.runtime.manifest import Frozen
 from decidendi.training.encoders import DEFAULT_ENCODER
+from decidendi.training.phrases import PhraseSettings
 
 
 class Settings(Frozen):
@@ -26,6 +27,8 @@ class Settings(Frozen):
     sampled_tokens: int | None = Field(default=None, gt=0)
     """Each epoch, learn from a fresh sample of a longer case's sentences, of about this many tokens."""
     ngrams: int = Field(default=60_000, gt=0)
+    phrases: PhraseSettings | None = None
+    """For texts that hold the court's reasoning: the linear part reads phrases, and not TF-IDF."""
     c: float = Field(default=30.0, gt=0)
     """The inverse strength of the linear part's penalty."""
     linear_steps: int = Field(default=60, gt=0)

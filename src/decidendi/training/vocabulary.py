@@ -1,7 +1,6 @@
 """The n-grams that a corpus's training cases use most."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -10,17 +9,19 @@ from decidendi.runtime.arrays import Ints
 from decidendi.runtime.ngrams import Ngrams, ngram_keys
 from decidendi.runtime.tokens import Tokens
 
-_DOCUMENTS_AT_ONCE = 1000
+_KEYS_AT_ONCE = 8_000_000
 _MOST_CANDIDATES = 5_000_000
 
 
-def fit_ngrams(documents: Iterable[Tokens], size: int) -> Ngrams:
+def fit_ngrams(
+    documents: Iterable[Tokens], size: int, occurrences: Callable[[Tokens], tuple[Ints, Ints]] = ngram_keys
+) -> Ngrams:
     """The `size` n-grams that occur in most documents, with their inverse document frequency."""
     keys: Ints = np.zeros(0, dtype=np.int64)
     counts: Ints = np.zeros(0, dtype=np.int64)
     total = 0
-    stream = (np.unique(ngram_keys(tokens)[0], return_counts=True)[0] for tokens in documents)
-    while block := list(islice(stream, _DOCUMENTS_AT_ONCE)):
+    stream = (np.unique(occurrences(tokens)[0], return_counts=True)[0] for tokens in documents)
+    for block in _blocks(stream):
         total += len(block)
         keys, inverse = np.unique(np.concatenate([keys, *block]), return_inverse=True)
         counts = np.bincount(inverse, np.concatenate([counts, np.ones(len(inverse) - len(counts))])).astype(
@@ -33,6 +34,16 @@ def fit_ngrams(documents: Iterable[Tokens], size: int) -> Ngrams:
     # An n-gram of one document can only be learnt by heart.
     kept = _commonest(counts, min(size, int((counts > 1).sum()) or size))
     return Ngrams(keys[kept], (np.log((1 + total) / (1 + counts[kept])) + 1).astype(np.float32))
+
+
+def _blocks(documents: Iterable[Ints]) -> Iterator[list[Ints]]:
+    block, size = [], 0
+    for keys in documents:
+        block.append(keys)
+        if (size := size + len(keys)) >= _KEYS_AT_ONCE:
+            yield block
+            block, size = [], 0
+    yield block
 
 
 def _commonest(counts: Ints, size: int) -> Ints:

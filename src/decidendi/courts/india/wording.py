@@ -71,6 +71,7 @@ _RELIEF = re.compile(
     rf"|{_CASE}[^.]{{0,30}}?(?:(?:devoid of|without|lacks?|ha(?:s|ve) no) (?:any )?merit)"
     r"|\bno (?:good |valid )?(?:reasons?|grounds?) (?:whatsoever )?(?:to interfere|for interfer)"
     r"|\b(?:warrants?|calls? for) no interference|\bno interference is called for"
+    r"|\bhave no (?:hesitation in (?:setting aside|quashing)|option but to (?:set aside|quash))"
     rf"|\bwe[, ]++{_ASIDE}decline to (?:entertain|interfere)"
     rf"|\b(?:allowing|dismissing) (?:this|these) {_CASE}|{COSTS}",
     re.IGNORECASE,
