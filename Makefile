@@ -2,7 +2,7 @@ PYTHON ?= python3
 INDEX ?= runs/index
 TORCH := torch==2.13.0
 
-.PHONY: index demo serve test
+.PHONY: index demo models serve test
 .DELETE_ON_ERROR:
 
 # The plain install, with no torch, in an environment of its own.
@@ -17,6 +17,11 @@ index: .venv-demo/installed
 # The page, with the index if `make index` has built it.
 serve: .venv-demo/web-installed
 	.venv-demo/bin/decidendi serve $(if $(wildcard $(INDEX)),--index $(INDEX))
+
+# Rebuilds the bundled models from the reference data: make models DATA=DIR
+models: .venv/installed
+	$(if $(DATA),,$(error give the data's folder: make models DATA=DIR))
+	.venv/bin/decidendi train "$(DATA)/india/sci_outcomes.csv.gz" --config configs/india.toml --out src/decidendi/bundled/india
 
 test: .venv/installed
 	.venv/bin/ruff check .
