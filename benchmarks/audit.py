@@ -24,9 +24,8 @@ def main() -> None:
         arguments.data / "ecthr" / "ECHR_Dataset.zip", CorpusOptions(task="published")
     )
     audit = decidendi.audit(corpus)
-    print(
-        f"{audit.cases:,} cases in {time.perf_counter() - wall:.0f} s ({time.process_time() - cpu:.0f} s of CPU)"
-    )
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(f"{audit.cases:,} cases in {wall:.0f} s ({cpu:.0f} s of CPU)")
     for finding in audit.findings:
         print(f"{finding.kind}: {finding.summary}")
 

@@ -82,6 +82,15 @@ def test_what_may_tell_the_result_is_left_out(build, judgment):
     assert "empty.txt: the text is empty" in messages
 
 
+def test_bare_facts_need_a_conclusion_and_a_known_language(build, toy):
+    italian = "È nato in un paese. Per questi motivi, la Corte dichiara che vi è stata violazione."
+    rows = [{"id": "bare", "text": toy.text()}, {"id": "italian", "text": italian, "language": "FRE"}]
+    table = "\n".join(json.dumps(row | {"conclusion": "Violation of Art. 3"}) for row in rows)
+    corpus, messages = build({"cases.jsonl": table})
+    assert [case.id for case in corpus.cases] == ["bare"]
+    assert "could not be told from its facts (italian)" in messages
+
+
 def test_language_versions_and_near_copies_are_dropped(build, judgment):
     copy = judgment(1).replace("1/99", "7/99").replace("a village", "a town")
     corpus, messages = build({"a.txt": FRENCH, "b.txt": judgment(1), "c.txt": copy, "d.txt": judgment(2)})

@@ -45,7 +45,7 @@ def build_corpus(
     """`decidendi.corpora.built.write_corpus` saves the result's corpus."""
     if top_up is not None and merge is None:
         raise DecidendiError("--top-up adds to an existing corpus: name it with --merge")
-    languages = chosen("language", language, LANGUAGES) or tuple(LANGUAGES)
+    languages = chosen("language", language, LANGUAGES)
     existing = read_existing(merge) if merge else None
     built, spool = Built(), Spool()
 
@@ -55,7 +55,7 @@ def build_corpus(
             built.errors.append(item)
         elif isinstance(entry := make_entry(*item, spool), str):
             built.leave_out(item[0].id, entry)
-        elif entry.record.language not in languages:
+        elif languages and entry.record.language not in languages:
             built.leave_out(item[0].id, "in another language")
         else:
             new.append(entry)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from decidendi.corpora.building.heading import complete
+from decidendi.corpora.building.heading import complete, language_of
 from decidendi.corpora.conclusion import cited_articles, parse_conclusion
 from decidendi.corpora.corpus import Case
 from decidendi.corpora.duplicates import Sketch
@@ -69,7 +69,8 @@ def _may_hold_reasoning(prepared: Prepared) -> bool:
     if "reasoning" in found:
         return False
     # With neither heading, it is either a bare statement of facts or a layout that is not understood.
-    return "ruling" in found or find_ruling_wording(prepared.text) is not None
+    # HUDOC files some translations under French, and no heading or formula is known in their languages.
+    return "ruling" in found or not language_of(prepared.text) or bool(find_ruling_wording(prepared.text))
 
 
 def _labels(record: Record, prepared: Prepared) -> tuple[dict[str, Label], str]:
