@@ -13,7 +13,7 @@ JUDGMENT = (Path(__file__).parents[3] / "examples" / "appeal.txt").read_text(enc
 BODY = JUDGMENT[JUDGMENT.index("1. Leave") : JUDGMENT.index("8. The appeal")]
 COUNSEL = "Civil Appeal No. 12 of 1961.\nP. Q. Ranade, for the appellant.\nR. Vaze, for the respondent.\n"
 DELIVERED = "The Judgment of the Court was delivered by MARWADKAR, J.\n"
-HEADNOTE = "PETITIONER:\nDEVAKI\nRESPONDENT:\nCOUNCIL\nHEADNOTE:\nThe removal was bad.\nJUDGMENT:\n"
+HEADNOTE = "PETITIONER:\nDEVAKI\nDATE OF JUDGMENT: 03/03/1961\nHEADNOTE:\nThe removal was bad.\nJUDGMENT:\n"
 RECORD = "ITEM NO.4 COURT NO.2\nRECORD OF PROCEEDINGS\nO R D E R\nThe appeal is allowed as signed.\n"
 DIRECTIONS = "The Council shall send the register to the Collector, who will have it copied.\n" * 60
 
@@ -51,8 +51,9 @@ def test_a_text_without_its_disposal_loses_nothing_more(text):
     assert not find_sections(text).stated
 
 
-def test_a_headnote_goes_even_where_the_disposal_is_cut():
-    assert read(HEADNOTE + BODY).text == read(BODY, None).text
+@pytest.mark.parametrize("headnote", [HEADNOTE, "Devaki v. Council\nHeadnotes\nIt was bad.\nJudgment\n"])
+def test_a_headnote_goes_even_where_the_disposal_is_cut(headnote):
+    assert read(headnote + BODY).text == read(BODY, None).text
 
 
 def test_a_quoted_order_is_not_the_court_s_own():

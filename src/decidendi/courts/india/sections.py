@@ -16,12 +16,14 @@ _HEADNOTE = re.compile(
 _AUTHOR = r"(?:[^\n]{0,50}(?=\n)|[^\n]{0,60}?\b(?:C\. ?)?JJ?\b(?:\.? ?I\b)?[.:]?|[ \t]*+:?)"
 _DELIVERED = re.compile(
     r"\b(?:Judge?ments?|The (?:following )?(?:judge?ments?|[Oo]rder))\b"
-    r"[^:]{0,120}?\b(?:was|were)\s{1,9}deliv ?ered\s{1,9}by"
+    r"(?:(?!High Court|Tribunal)[^:]){0,120}?\b(?:was|were)\s{1,9}deliv ?ered\s{1,9}by"
     + _AUTHOR
     + r"|\bThe (?i:order|judgment) of the (?i:court) was as follows ?:?"
 )
+# "DATE OF JUDGMENT:" is a label in the title.
 _HEADING = re.compile(
-    r"(?:\bJ ?U ?D ?G ?(?:E ?)?M ?E ?N ?T|\bO ?R ?D ?E ?R)\b(?:[ \t]*+:|(?=[ \t]*+[\r\n])|(?<= [TR]))"
+    r"(?:(?<!OF )\b(?:J ?U ?D ?G ?(?:E ?)?M ?E ?N ?T|O ?R ?D ?E ?R)|(?<=\n)Judge?ment)\b"
+    r"(?:[ \t]*+:|(?=[ \t]*+[\r\n])|(?<= [TR]))"
     r"(?:\s{1,9}[^\n]{0,50}?[, ](?:J|CJI)\b[.:]?(?=\s))?"
 )
 _CAUSE = re.compile(r"supreme\s+court|jurisdiction|\bnos?\.|petitioner|appel ?lant", re.IGNORECASE)
