@@ -24,6 +24,10 @@ def _hash(word: str) -> int:
     return zlib.crc32(_DIGIT.sub("0", _NOT_A_WORD.sub("", word.lower())).encode(errors="replace"))
 
 
+_MONTH_NAMES = "January February March April May June July August September October November December"
+_MONTHS = [_hash(month) % WORD_BUCKETS for month in _MONTH_NAMES.split()]
+
+
 @dataclass(frozen=True)
 class Wording:
     """A document's words and pairs of words, each with the sentence that it stands in."""
@@ -87,6 +91,7 @@ def features(wording: Wording, scores: Floats, rarity: Floats) -> Floats:
         *(centrality, in_paragraph(centrality), _around(centrality, 4)),
         *(novelty, in_paragraph(novelty), echo, in_paragraph(echo)),
         _standard(wording.total(rarity[wording.words]) / lengths),
+        *_chronology(wording),
     ]
     return np.column_stack(columns)
 
@@ -101,6 +106,15 @@ def _relations(wording: Wording, rarity: Floats) -> tuple[Floats, Floats, Floats
     _, which, counts = np.unique(wording.pairs, return_inverse=True, return_counts=True)
     echo = wording.total(np.log(counts)[which].clip(max=2)) / (lengths + 3)
     return _standard(centrality), _standard(novelty), _standard(echo)
+
+
+def _chronology(wording: Wording) -> tuple[Floats, ...]:
+    """How far the dated story has come. It may end well before the text does, where statutes follow it."""
+    dated = np.minimum(wording.total(np.isin(wording.words, _MONTHS).astype(float)), 1)
+    in_story = np.minimum(np.bincount(wording.paragraph, dated), 1)[wording.paragraph]
+    told = np.cumsum(dated)
+    share = told / max(told[-1], 1)
+    return share, in_story, in_story * share, in_story * np.log1p(told[-1] - told)
 
 
 def _around(values: Floats, reach: int) -> Floats:

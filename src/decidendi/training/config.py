@@ -47,7 +47,7 @@ class SalienceSources(Frozen):
     most_headnotes: int = Field(default=1500, ge=1)
     cited: str = ""
     judgments: str = ""
-    effect_share: float = Field(default=0.1, ge=0, le=1)
+    effect_share: float = Field(default=0.15, ge=0, le=1)
     """How much a passage's measured effect counts in its rank. Salience has the rest."""
 
 
@@ -57,6 +57,7 @@ class Config(Inputs):
     court: str | None = None
     """By default the court that a public layout belongs to."""
     keep_numbers: bool = False
+    screen: bool = False
     seed: int = Field(default=0, ge=0, lt=2**32)
     notice: str = ""
     about: str = ""

@@ -20,7 +20,7 @@ _FEWEST_CASES = 5
 # Each case has a weight of 1, however long it is.
 _WORD_PENALTY = 0.3
 _SLOPE_PENALTY = 10.0
-_BEND_PENALTY = 30.0
+_BEND_PENALTY = 10.0
 
 
 def learn(cases: Sequence[Marked], effect_share: float, trained_on: Sequence[int] = ()) -> Salience:
