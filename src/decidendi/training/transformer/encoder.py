@@ -32,11 +32,45 @@ class Shape(NamedTuple):
         return 2 * self.columns + (self.layers * self.width + self.peaks if self.layers else 0)
 
 
-class WindowEncoder(nn.Module):
-    """Beside [CLS], the head reads peaks: features of single tokens, each at its maximum in the window.
+class Peaks(nn.Module):
+    """Features of single tokens, each at its soft maximum in the window.
 
-    From few cases, [CLS] does not learn to find one sentence among 500 tokens, and peaks do. They are taken
-    below the last layer, which is then needed for [CLS] alone.
+    From a hundred cases, [CLS] does not learn to find one sentence among 500 tokens, and these do. They start
+    small, where the soft maximum is a mean and so every token has a gradient.
+    """
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(shape.width))
+        self.register_buffer("spread", torch.ones(shape.width))
+        self.features, self.head = (
+            nn.Linear(shape.width, shape.peaks),
+            nn.Linear(shape.peaks, 2 * shape.columns),
+        )
+        self.features.weight.data *= 0.2
+        nn.init.zeros_(self.head.weight)
+        nn.init.zeros_(self.head.bias)
+
+    def standardise(self, tokens: Tensor) -> None:
+        """What all tokens have in common would drown the gradient of the few that matter."""
+        self.centre.copy_(tokens.mean(dim=0))
+        self.spread.copy_(tokens.std(dim=0) + 1e-4)
+
+    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        weight = self.features.weight / self.spread
+        features = functional.linear(states - self.centre, weight, self.features.bias).float()
+        if mask is None:
+            return features.logsumexp(dim=1) - torch.ones_like(features[:, :, :1]).sum(dim=1).log()
+        features = features.masked_fill(~mask[:, :, None], -torch.inf)
+        return features.logsumexp(dim=1) - mask.float().sum(dim=1, keepdim=True).log()
+
+
+class WindowEncoder(nn.Module):
+    """Scores come from [CLS] and from peaks. Those are read below the last layer, which is then needed for
+    [CLS] alone.
     """
 
     def __init__(self, model: Any, shape: Shape) -> None:
@@ -45,10 +79,10 @@ class WindowEncoder(nn.Module):
             model.pooler = None
         self.model, self.shape = model, shape
         self.direct = model.config.model_type in bert_layers.FAMILY and not model.config.is_decoder
-        self.features = nn.Linear(shape.width, shape.peaks) if shape.peaks else None
+        self.peaks = Peaks(shape) if shape.peaks else None
         self.dropout = nn.Dropout(0.1)
-        self.head = nn.Linear(shape.width + shape.peaks, 2 * shape.columns)
-        nn.init.zeros_(self.head.weight[shape.columns :])
+        self.head = nn.Linear(shape.width, 2 * shape.columns)
+        nn.init.zeros_(self.head.weight[0 if shape.peaks else shape.columns :])
 
     @property
     def layers(self) -> list[nn.Module]:
@@ -58,16 +92,22 @@ class WindowEncoder(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         """[windows, shape.size]. `mask` is False at padding, and None where there is none."""
+        return self._vectors(*self.read(ids, mask), mask)
+
+    def read(self, ids: Tensor, mask: Tensor | None) -> tuple[list[Tensor], Tensor]:
+        """Each layer's [CLS] vector, and the token states below the last layer."""
         if self.direct:
-            return self.resume(bert_layers.embed(self.model, ids), mask, 0)
+            return self._read_from(bert_layers.embed(self.model, ids), mask, 0)
         given = torch.ones_like(ids) if mask is None else mask.long()
         layers = self.model(input_ids=ids, attention_mask=given, output_hidden_states=True).hidden_states
         # BigBird pads to whole blocks.
         layers = [states[:, : ids.shape[1]] for states in layers]
         summaries = [states[:, -1 if self.model.config.model_type == "xlnet" else 0] for states in layers]
         # In an encoder that normalises before each layer, the inner states grow very large.
-        inner = [functional.layer_norm(one, [self.shape.width]) for one in summaries[:-1]]
-        return self._vectors([*inner, summaries[-1]], layers[-2], mask)
+        *inner, states = (
+            functional.layer_norm(one, [self.shape.width]) for one in [*summaries[:-1], layers[-2]]
+        )
+        return [*inner, summaries[-1]], states
 
     def begin(self, ids: Tensor, mask: Tensor | None, layers: int) -> Tensor:
         """The token states after so many layers. Like `resume`, only for an encoder that is `direct`."""
@@ -77,27 +117,25 @@ class WindowEncoder(nn.Module):
         return states
 
     def resume(self, states: Tensor, mask: Tensor | None, layers: int) -> Tensor:
+        return self._vectors(*self._read_from(states, mask, layers), mask)
+
+    def _read_from(self, states: Tensor, mask: Tensor | None, layers: int) -> tuple[list[Tensor], Tensor]:
         *inner, last = self.model.encoder.layer[layers:]
         summaries = []
         for layer in inner:
             states = bert_layers.whole_layer(layer, states, mask)
             summaries.append(states[:, 0])
-        return self._vectors([*summaries, bert_layers.first_token_layer(last, states, mask)], states, mask)
+        return [*summaries, bert_layers.first_token_layer(last, states, mask)], states
 
     def _vectors(self, summaries: list[Tensor], states: Tensor, mask: Tensor | None) -> Tensor:
-        peaks = []
-        if self.features is not None:
-            features = self.features(functional.layer_norm(states, [self.shape.width]))
-            if mask is not None:
-                features = features.masked_fill(~mask[:, :, None], -torch.inf)
-            peaks = [functional.layer_norm(features.max(dim=1).values.float(), [self.shape.peaks])]
+        peaks = [] if self.peaks is None else [self.peaks(states, mask)]
         with torch.autocast(states.device.type, enabled=False):
-            scores = self.head(self.dropout(torch.cat([summaries[-1].float(), *peaks], dim=1)))
-            if not self.shape.layers:
-                return torch.as_tensor(scores)
-            return torch.cat(
-                [scores, *(one.float() for one in summaries[-self.shape.layers :]), *peaks], dim=1
-            )
+            scores: Tensor = self.head(self.dropout(summaries[-1].float()))
+            if self.peaks is not None:
+                scores = scores + self.peaks.head(self.dropout(peaks[0]))
+        if not self.shape.layers:
+            return scores
+        return torch.cat([scores, *(one.float() for one in summaries[-self.shape.layers :]), *peaks], dim=1)
 
     def save(self, folder: Path) -> None:
         config = json.loads(self.model.config.to_json_string(use_diff=False))

@@ -28,6 +28,7 @@ _MOST_CACHED_BYTES = 8 << 30
 # What the backward pass keeps of one token in one layer, for each unit of the encoder's width.
 _ACTIVATION_BYTES = 80
 _VALIDATED_AT_ONCE = 32
+_STANDARDISING_WINDOWS = 16
 
 
 class WindowLearner:
@@ -57,6 +58,11 @@ class WindowLearner:
 
         lengths = [list(map(len, windows)) for windows in train]
         self._items = [(row, place) for row, own in enumerate(lengths) for place in range(len(own))]
+        if encoder.peaks is not None:
+            sample = self._items[:: max(1, len(self._items) // _STANDARDISING_WINDOWS)]
+            encoder.peaks.standardise(
+                torch.cat([self._token_states(train[row][place]) for row, place in sample])
+            )
         self._train: Shelf[Any] = train
         self._validation: Shelf[Any] = validation
         self._cached_layers = 0
@@ -73,11 +79,16 @@ class WindowLearner:
         return len(self._items if self._settings.learn_from == "windows" else self._train)
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        settings, pretrained = self._settings, set(self._encoder.model.parameters())
-        new = [one for one in self._encoder.parameters() if one not in pretrained]
+        settings, encoder = self._settings, self._encoder
+        parts = [
+            (encoder.model, settings.learning_rate),
+            (encoder.head, settings.head_learning_rate),
+            (encoder.peaks or nn.Module(), settings.peak_learning_rate),
+        ]
         return [
-            *decay_groups(self._encoder.model.parameters(), settings.learning_rate, settings.weight_decay),
-            *decay_groups(new, settings.head_learning_rate, settings.weight_decay),
+            group
+            for part, rate in parts
+            for group in decay_groups(part.parameters(), rate, settings.weight_decay)
         ]
 
     def backward(self, batch: Sequence[int], random: np.random.Generator) -> None:
@@ -126,6 +137,12 @@ class WindowLearner:
             states = pad_sequence([torch.from_numpy(one) for one in windows], batch_first=True).float()
             mask = torch.arange(states.shape[1]) < torch.tensor([len(one) for one in windows])[:, None]
             return self._encoder.resume(states, None if mask.all() else mask, self._cached_layers)
+
+    @torch.no_grad()
+    def _token_states(self, window: Ints) -> Tensor:
+        ids, mask = encoder_inputs(self._layout, [window], self._device)
+        _, states = self._encoder.eval().read(ids, mask)
+        return states[0] if mask is None else states[mask]
 
     @torch.no_grad()
     def _frozen_states(self, windows: Sequence[Ints]) -> list[Floats]:

@@ -30,8 +30,8 @@ class WindowSettings(Frozen):
     pooling: PoolingName = "attention"
     learn_from: Literal["documents", "windows"] = "documents"
     """Whether the loss is on each document's pooled scores, or on each window with its document's labels."""
-    peaks: int = Field(default=128, ge=0)
-    """Features of single tokens, each at its maximum in the window, that are read beside [CLS]."""
+    peaks: int = Field(default=32, ge=0)
+    """Features of single tokens, each at its soft maximum in the window, that are read beside [CLS]."""
     trained_layers: int | Literal["all", "auto"] = "auto"
     """How many of the top layers learn. `auto` is all on a GPU, and the last one on a CPU."""
     epochs: int | None = Field(default=None, gt=0)
@@ -39,8 +39,9 @@ class WindowSettings(Frozen):
     batch_size: int | None = Field(default=None, gt=0)
     """Of documents or windows, as `learn_from` says. By default 16, or 8 in a small corpus."""
     learning_rate: float = Field(default=5e-5, gt=0)
-    head_learning_rate: float = Field(default=2e-3, gt=0)
-    """For the layers that are not pretrained."""
+    head_learning_rate: float = Field(default=2e-4, gt=0)
+    """For the layer that scores [CLS]."""
+    peak_learning_rate: float = Field(default=1e-2, gt=0)
     weight_decay: float = Field(default=0.01, ge=0)
     attention_dropout: bool = False
     """Keep the encoder's dropout of attention weights, which rules out the fast attention of a CPU."""
