@@ -91,9 +91,7 @@ def main() -> None:
         "Word": ([as_docx(case) for case in cases], "case.docx"),
         **{name: (as_pdfs(cases, style, arguments.chromium), "case.pdf") for name, style in STYLES.items()},
     }
-    print(
-        f"{len(cases)} train cases, against their plain text. A case's move is that of the label that moves most."
-    )
+    print(f"{len(cases)} train cases against their plain text, by the label that moves most in each")
     print(f"{'':16} {'same words':>10} {'mean move':>10} {'largest':>8} {f'over {TOLERANCE}':>10}")
     for title, (files, name) in formats.items():
         figures, read = predict(model, files, name)

@@ -15,6 +15,7 @@ from decidendi.runtime.folder import check_files, read_manifest
 from decidendi.runtime.manifest import Target
 from decidendi.runtime.prediction import Answer, Prediction, Withheld
 from decidendi.runtime.scorer import open_scorer
+from decidendi.runtime.screening import screen
 
 
 class Predictor:
@@ -39,11 +40,12 @@ class Predictor:
         targets = self.manifest.targets
         probabilities = answers.probabilities(targets, scores)
         chosen = answers.decide(targets, probabilities)
+        unfit = [None if answer_all else self._unfit(one) for one in prepared]
         return [
             Prediction(
                 one,
                 {
-                    target.name: (None if answer_all else self.withheld(one, target))
+                    target.name: (None if answer_all else unfit[row] or _too_short(one, target))
                     or _answer(target, probabilities[target.name][row], chosen[target.name][row])
                     for target in targets
                 },
@@ -52,16 +54,17 @@ class Predictor:
         ]
 
     def withheld(self, prepared: Prepared, target: Target) -> Withheld | None:
+        return self._unfit(prepared) or _too_short(prepared, target)
+
+    def _unfit(self, prepared: Prepared) -> Withheld | None:
+        """Why every target is withheld."""
         if not prepared.sentences:
             return Withheld("nothing is left to read once what a model may not see is set aside")
         for column in self.manifest.needs:
             if not prepared.document.metadata.get(column):
                 return Withheld(f"this model also reads {column!r}: give it in a table's column of that name")
-        if prepared.words < target.min_words:
-            return Withheld(
-                f"too little to go on: {prepared.words} words, and this figure needs {target.min_words}"
-            )
-        return None
+        cause = screen(prepared.sentences) if self.manifest.screen else None
+        return Withheld(cause) if cause else None
 
     def was_trained_on(self, prepared: Prepared) -> bool:
         return not self._trained_on.isdisjoint(fingerprints.fingerprints(prepared, self.manifest.court))
@@ -69,6 +72,12 @@ class Predictor:
     @cached_property
     def _trained_on(self) -> frozenset[int]:
         return frozenset(np.load(self.folder / fingerprints.FILE).tolist())
+
+
+def _too_short(prepared: Prepared, target: Target) -> Withheld | None:
+    if prepared.words >= target.min_words:
+        return None
+    return Withheld(f"too little to go on: {prepared.words} words, and this figure needs {target.min_words}")
 
 
 def _answer(target: Target, probabilities: Floats, chosen: Bools) -> Answer:

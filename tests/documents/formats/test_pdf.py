@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from decidendi.documents import read_bytes
 
 SCAN = "q 595 0 0 842 0 0 cm /Scan Do Q\n"
-WORDS = (
-    "the applicant Ash was held in Strelsau for 14 days, and his ill-treatment appeal failed in May.".split()
-)
+SENTENCE = "the applicant Ash was held in Strelsau for 14 days, and his ill-treatment appeal failed in May."
+WORDS = SENTENCE.split()
 sentences = st.lists(st.sampled_from(WORDS), min_size=12, max_size=90).map(" ".join)
 
 

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+
+import decidendi
+from decidendi.runtime.screening import NO_CASE, NO_PROSE, NOT_ENGLISH, screen
+
+RECIPE = "Cream the butter with the sugar. Add the eggs and the flour, and bake the cake until it is golden. "
+
+
+@pytest.mark.parametrize("times", [1, 2000])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("They took my children away and won't let me see them", None),
+        ("THE POLICE BEAT MY BROTHER AND KEPT HIM FOR A WEEK", None),
+        ("Mr Zbigniew Przybyszewski of Szczebrzeszyn was arrested.", None),
+        (RECIPE, NO_CASE),
+        ("Hold the button until the screen lights up, and then plug in the cable.", NO_CASE),
+        ("Le requérant a été condamné par le tribunal, et la cour a rejeté son appel.", NOT_ENGLISH),
+        ("Суд отклонил жалобу заявителя на решение прокурора.", NOT_ENGLISH),
+        ("qwrt zxvb plkj mnbv", NOT_ENGLISH),
+        ("12 7.5 1990 44", NO_PROSE),
+        ("appeal " * 9, NO_PROSE),
+        ("if (court[i] == null) { return appeal_id; }", NO_PROSE),
+    ],
+)
+def test_the_cause_does_not_depend_on_length(text, cause, times):
+    assert screen([text] * times) == cause
+
+
+def test_a_bundled_model_withholds_every_target_unless_told_to_answer():
+    model = decidendi.load("ecthr")
+    assert set(model.predict(RECIPE * 50).targets.values()) == {decidendi.Withheld(NO_CASE)}
+    assert set(model.explain(RECIPE * 50).targets.values()) == {decidendi.Withheld(NO_CASE)}
+    answers = model.predict(RECIPE * 50, answer_all=True).targets.values()
+    assert {type(answer) for answer in answers} == {decidendi.Answer}
+
+
+def test_the_examples_pass():
+    for path in (Path(__file__).parents[2] / "examples").glob("*.txt"):
+        assert screen(decidendi.extract(decidendi.read(path), "ecthr").prepared.sentences) is None
+
+
+def test_a_user_s_own_model_is_not_screened(toy_model):
+    assert isinstance(toy_model.predict(RECIPE).targets["label"], decidendi.Answer)
