@@ -9,6 +9,7 @@ import random
 import re
 from collections import Counter
 from pathlib import Path
+from pydoc_data.topics import topics
 
 import numpy as np
 import texts
@@ -24,8 +25,8 @@ FOREIGN = (
     "van von y za zu"
 )
 IDLE = (
-    "a an in on as me i s t us so if no up out into over about will would can did do then than when there all "
-    "one two three after who what"
+    "a an in on as me i s t us so if no up out into over about will would can did do then than when there "
+    "all one two three after who what"
 )
 SILENT = GRAMMAR | set(IDLE.split())
 NOT_ABOUT_A_SUBJECT = ("account", "language", "no prose")
@@ -49,10 +50,12 @@ def examples(cases: list[str]) -> list[tuple[list[str], bool, float]]:
     chance, fictional = random.Random(0), texts.fictional(held_out=False)
     long_enough = ([one for one in texts.sentences(case) if len(one) > 60] for case in cases)
     others = [text for kind, some in fictional.items() if kind not in NOT_ABOUT_A_SUBJECT for text in some]
+    manual = [one for _, page in sorted(topics.items()) for one in page.split("\n\n") if len(one) > 150]
     return [
         (fictional["account"], True, 60),
         ([chance.choice(sentences) for sentences in long_enough if sentences], True, 40),
         (others, False, 100),
+        (chance.sample(manual, 600), False, 30),
         *(
             ([" ".join(chance.sample(words.split(), 3)) for _ in range(600)], side == "for", 60)
             for side, words in texts.sections("words.txt").items()

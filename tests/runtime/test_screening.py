@@ -15,6 +15,7 @@ RECIPE = "Cream the butter with the sugar. Add the eggs and the flour, and bake 
         ("They took my children away and won't let me see them", None),
         ("THE POLICE BEAT MY BROTHER AND KEPT HIM FOR A WEEK", None),
         ("Mr Zbigniew Przybyszewski of Szczebrzeszyn was arrested.", None),
+        (RECIPE * 3 + "The appellant asked the tribunal to tax it as bread, and the court agreed.", None),
         (RECIPE, NO_CASE),
         ("Hold the button until the screen lights up, and then plug in the cable.", NO_CASE),
         ("Le requérant a été condamné par le tribunal, et la cour a rejeté son appel.", NOT_ENGLISH),

@@ -31,9 +31,14 @@ _GRAMMAR = (
     "our you your not be been had has have this which or but"
 )
 GRAMMAR = frozenset(_GRAMMAR.split())
+_LITIGATION = (
+    "appeal appeals appellant appellants applicant applicants assessee counsel court defendant judgment "
+    "petition petitioner petitioners plaintiff proceedings respondent respondents tribunal writ"
+)
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "us", "our"})
 # The benefit of the doubt. A client's own words are the least like a judgment, and the worst to turn away.
-_DOUBT, _DOUBT_IN_FIRST_PERSON = 1.5, 4.0
+_DOUBT, _DOUBT_IN_FIRST_PERSON = 2.2, 4.7
+_LEAST_LOG_ODDS = 0.25
 
 
 def screen(sentences: Sequence[str]) -> str | None:
@@ -60,7 +65,10 @@ def screen(sentences: Sequence[str]) -> str | None:
         return NOT_ENGLISH
     if total >= 50 and grammar < 0.08 * total:
         return NO_PROSE
-    return None if _seems_a_case(words, weights) else NO_CASE
+    # A case on the tax on sugar is mostly about sugar.
+    terms = [words[term] for term in _LITIGATION.split() if term in words]
+    litigated = len(terms) >= 3 and sum(terms) >= 0.004 * total
+    return None if litigated or _seems_a_case(words, weights) else NO_CASE
 
 
 def shares(words: Mapping[str, int]) -> dict[str, float]:
@@ -74,8 +82,9 @@ def _seems_a_case(words: Mapping[str, int], weights: Mapping[str, int]) -> bool:
     """A few words get the benefit of the doubt, however often they are repeated."""
     telling = shares({word: count for word, count in words.items() if weights.get(word)})
     log_odds = sum(weights[word] * share for word, share in telling.items()) / 10
-    doubt = _DOUBT if _FIRST_PERSON.isdisjoint(words) else _DOUBT_IN_FIRST_PERSON
-    return bool(telling) and log_odds > -doubt / math.sqrt(len(telling))
+    personal = sum(words.get(word, 0) for word in _FIRST_PERSON) > 0.03 * sum(words.values())
+    doubt = _DOUBT_IN_FIRST_PERSON if personal else _DOUBT
+    return bool(telling) and log_odds > _LEAST_LOG_ODDS - doubt / math.sqrt(len(telling))
 
 
 def _sample(sentences: Sequence[str]) -> str:
