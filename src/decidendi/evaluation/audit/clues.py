@@ -49,11 +49,12 @@ class Values:
         known = np.sort([number for number in numbers if number is not None])
         if not len(known):
             return cls([""] * len(numbers))
-        tops = np.unique(known[np.arange(1, _BINS + 1) * len(known) // _BINS - 1].clip(known[0]))
+        tops = np.unique(known[np.arange(1, _BINS + 1) * len(known) // _BINS - 1])
         tops = np.unique(known) if len(np.unique(known)) <= _BINS else tops
         lows = known[np.concatenate([[0], np.searchsorted(known, tops[:-1], side="right")])]
         names = [
-            f"{low:g}" if low == top else f"{low:g} to {top:g}" for low, top in zip(lows, tops, strict=True)
+            f"{low:.10g}" if low == top else f"{low:.10g} to {top:.10g}"
+            for low, top in zip(lows, tops, strict=True)
         ]
         return cls(["" if number is None else names[np.searchsorted(tops, number)] for number in numbers])
 
