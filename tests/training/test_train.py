@@ -84,7 +84,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     from safetensors.numpy import load_file
 
     from decidendi.runtime.ngrams import Ngrams
-    from decidendi.runtime.scan import network_inputs
+    from decidendi.runtime.scan import network_inputs, unpacked
     from decidendi.training.recipes import scan
 
     trained, export = [], scan.export_network
@@ -96,7 +96,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     network = trained[0](*map(torch.from_numpy, network_inputs(tokens))).detach().numpy()
     linear = load_file(predictor.folder / "linear.safetensors")
     expected = (
-        Ngrams(linear["keys"], linear["idf"]).project(tokens, linear["weights"].astype("f"))
+        Ngrams(linear["keys"], linear["idf"]).project(tokens, unpacked(linear))
         + linear["biases"]
     )
     np.testing.assert_allclose(predictor.scorer.combine(tokens), network + expected, atol=1e-4)

@@ -4,7 +4,7 @@ Neither part looks across a sentence's ends, and both reduce a document to sums 
 tokens. Masking a sentence leaves its tokens out, so every sentence is occluded exactly, in one pass.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -41,6 +41,24 @@ def network_inputs(tokens: Tokens) -> tuple[Ints, Floats]:
     return trigrams, np.column_stack([share, share**2, 200 / (200 + before), 200 / (200 + before[::-1])])
 
 
+def packed(weights: Floats) -> dict[str, Ints | Floats]:
+    """A byte for each weight, in steps that are finest near zero, where most weights lie."""
+    scales = np.abs(weights).max(axis=0).clip(min=1e-12) / 127**2
+    return {
+        "weights": (np.sign(weights) * np.sqrt(np.abs(weights) / scales)).round().astype(np.int8),
+        "scales": scales,
+    }
+
+
+def unpacked(arrays: Mapping[str, Floats]) -> Floats:
+    weights: Floats = arrays["weights"].astype(np.float32)
+    if "scales" not in arrays:
+        return weights
+    weights *= np.abs(arrays["weights"])
+    weights *= arrays["scales"]
+    return weights
+
+
 class ScanScorer:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._words = WordTokenizer(folder / tokenizing.FILE)
@@ -48,7 +66,7 @@ class ScanScorer:
         self._combine = open_session(folder / COMBINE, threads=1)
         linear = load_file(folder / LINEAR)
         self._ngrams = stored_ngrams(linear)
-        self._weights = linear["weights"].astype(np.float32)
+        self._weights = unpacked(linear)
         self._biases = linear["biases"]
         self._shape = tuple(self._combine.get_inputs()[0].shape[1:])
 

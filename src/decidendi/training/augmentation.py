@@ -20,6 +20,10 @@ def augmented(examples: Examples, augment: Augment, seed: int) -> Examples:
         )
 
     repeated = examples.take(list(range(len(examples))) * (1 + augment.copies))
+    if augment.weight != 1:
+        repeated = repeated.weighted(
+            np.where(np.arange(len(repeated)) < len(examples), 1, augment.weight)[:, None]
+        )
     return replace(repeated, prepared=examples.prepared + examples.prepared.once((augment, seed), copies))
 
 

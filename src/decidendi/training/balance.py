@@ -1,10 +1,10 @@
-"""More say for rare labels: by repeating their cases, or by weighing them more in the loss."""
+"""More say for rare labels or recent years: by repeating cases, or by weighing them more in the loss."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from decidendi.errors import DecidendiError
 from decidendi.runtime.answers import columns
 from decidendi.runtime.manifest import Target
 from decidendi.training.examples import Examples
@@ -46,4 +46,13 @@ def class_weighted(examples: Examples, targets: Sequence[Target]) -> Examples:
             weights[:, place] = (held[:, place] / counts + lacked[:, place] / others) * known / 2
         else:
             weights[:, place] = (held[:, place] @ (known / counts))[:, None] / len(target.labels)
-    return replace(examples, weights=np.minimum(weights, MOST_SAY))
+    return examples.weighted(np.minimum(weights, MOST_SAY))
+
+
+def recency_weighted(examples: Examples, half_life: float) -> Examples:
+    """Older cases count for less, and the mean weight stays 1."""
+    if any(case.year is None for case in examples.cases):
+        raise DecidendiError("config: balance.half_life is set, and the cases do not all have a year")
+    years = np.array([case.year for case in examples.cases], dtype=float)
+    weights = 2 ** ((years - years.max()) / half_life)
+    return examples.weighted(weights[:, None] / weights.mean())

@@ -18,8 +18,12 @@ Settings = TypeVar("Settings", bound=BaseModel)
 class Validation(Frozen):
     """The cases that choose the epoch, the calibration and the thresholds."""
 
-    cases: Literal["auto", "dev", "latest", "random"] = "auto"
-    """`auto` takes the dev split, else the latest cases where the years differ, else a random share."""
+    cases: Literal["auto", "dev", "latest", "recent", "random"] = "auto"
+    """`auto` takes the dev split, else the latest cases where the years differ, else a random share.
+
+    `recent` is every other one of the latest. Where base rates drift, a calibration on `latest` corrects for
+    years that the model has not seen, and would correct twice once a refit has seen them.
+    """
     share: float = Field(default=0.15, gt=0, lt=1)
     refit: bool = False
     """Then train again, on these cases too, with all that they chose."""
@@ -30,11 +34,15 @@ class Balance(Frozen):
 
     oversample: bool = False
     class_weights: bool = False
+    half_life: float | None = Field(default=None, gt=0)
+    """In years: a case that is older by so many counts for half."""
 
 
 class Augment(Frozen):
     copies: int = Field(default=0, ge=0, le=100)
     """How many altered copies of each training case to add."""
+    weight: float = Field(default=1.0, gt=0)
+    """How much a copy counts, beside its original's 1."""
     drop_sentences: float = Field(default=0.1, ge=0, lt=1)
     drop_words: float = Field(default=0.05, ge=0, lt=1)
     swap_words: float = Field(default=0.05, ge=0, lt=1)

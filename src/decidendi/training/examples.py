@@ -1,7 +1,7 @@
 """Cases as a recipe sees them: prepared text, and labels as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Examples:
     known: Bools
     """Where `gold` may be learnt from. A target `within` another is learnt only where the other holds."""
     weights: Floats | None = None
-    """Class weights, where they are asked for."""
+    """[cases, columns], where cases or labels do not all count alike."""
 
     @classmethod
     def of(cls, cases: Sequence[Case], prepared: Shelf[Prepared], targets: Sequence[Target]) -> "Examples":
@@ -49,6 +49,10 @@ class Examples:
             self.known[rows],
             None if weights is None else weights[rows],
         )
+
+    def weighted(self, factors: Floats) -> "Examples":
+        """`factors` is [cases, columns] or [cases, 1]."""
+        return replace(self, weights=(self.loss_weights * factors).astype(np.float32))
 
     @property
     def loss_weights(self) -> Floats:

@@ -30,10 +30,11 @@ def hold_out(cases: Sequence[Case], config: Config) -> set[int]:
         return dev
     order: list[int] = np.random.default_rng(seed).permutation(len(cases)).tolist()
     count = max(_FEWEST_HELD_OUT, round(validation.share * len(cases)))
-    if way == "latest":
+    if way in ("latest", "recent"):
         if not dated:
-            raise DecidendiError("config: validation.cases is `latest`, and the cases do not all have a year")
-        return set(sorted(order, key=lambda index: cases[index].year or 0)[-count:])
+            raise DecidendiError(f"config: validation.cases is `{way}`, and the cases do not all have a year")
+        newest_first = sorted(order, key=lambda index: cases[index].year or 0)[::-1]
+        return set(newest_first[:: 2 if way == "recent" else 1][:count])
     return _stratified(cases, order, count)
 
 

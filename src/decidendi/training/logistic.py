@@ -29,14 +29,20 @@ def vector_blocks(documents: Iterable[Tokens], ngrams: Ngrams) -> Iterator[spars
 
 
 def fit_logistic(
-    job: Job, documents: Iterable[Tokens], ngrams: Ngrams, c: float, steps: int
+    job: Job, documents: Iterable[Tokens], ngrams: Ngrams, c: Tensor, contrast: float, steps: int
 ) -> tuple[Tensor, Tensor]:
-    """Weights, [n-grams, columns], and biases. `c` is the inverse strength of the L2 penalty."""
+    """Weights, [n-grams, columns], and biases. `c` is each column's inverse strength of the L2 penalty.
+
+    `contrast`, from 0 to 1, eases the penalty on the n-grams that part a label's cases from the others.
+    """
     blocks = Shelf((block, block.T.tocsr()) for block in vector_blocks(documents, ngrams))
     gold, known = label_tensors(job.train)
     # Centring parts the biases from the weights, and L-BFGS then needs far fewer steps.
     mean = torch.from_numpy(np.sum([block.sum(axis=0) for block, _ in blocks], axis=0) / len(gold))
     prior = prior_scores(job.targets, gold, known)
+    # The fit is on weights divided by this, which all bear one penalty.
+    freedom = (c / c.max()).sqrt() * (1 - contrast + contrast * _log_count_ratios(blocks, gold, known))
+    penalty = 1 / c.max()
     weights = torch.zeros(len(ngrams.keys), gold.shape[1], requires_grad=True)
     shifts = torch.zeros_like(prior, requires_grad=True)
     optimizer = torch.optim.LBFGS(
@@ -44,13 +50,14 @@ def fit_logistic(
     )
     ticks = iter(job.progress.track(range(steps), "Fitting the linear part"))
 
-    def biases() -> Tensor:
-        return (prior + 0.1 * shifts - mean @ weights).detach()
+    def fitted() -> tuple[Tensor, Tensor]:
+        scaled = weights.detach() * freedom
+        return scaled, prior + 0.1 * shifts.detach() - mean @ scaled
 
     def objective() -> Tensor:
         next(ticks, None)
-        current, offsets = weights.detach(), biases()
-        total, gradient, by_bias = current.square().sum() / (2 * c), current / c, torch.zeros_like(prior)
+        current, offsets = fitted()
+        total, gradient, by_bias = torch.zeros(()), torch.zeros_like(current), torch.zeros_like(prior)
         for (block, transposed), truth, weight in zip(
             blocks,
             torch.split(gold, _DOCUMENTS_IN_BLOCK),
@@ -63,12 +70,25 @@ def fit_logistic(
             total += loss.detach()
             gradient += _multiply(transposed, errors)
             by_bias += errors.sum(dim=0)
-        weights.grad, shifts.grad = gradient.addr_(mean, by_bias, alpha=-1), 0.1 * by_bias
-        return total
+        weights.grad = gradient.addr_(mean, by_bias, alpha=-1).mul_(freedom).add_(weights.detach() * penalty)
+        shifts.grad = 0.1 * by_bias
+        return total + weights.detach().square().sum() * penalty / 2
 
     optimizer.step(objective)  # type: ignore[no-untyped-call]
     list(ticks)
-    return weights.detach(), biases()
+    return fitted()
+
+
+def _log_count_ratios(
+    blocks: Shelf[tuple[sparse.csr_array, sparse.csr_array]], gold: Tensor, known: Tensor
+) -> Tensor:
+    """How unevenly each n-gram falls between cases with and without each label (Wang and Manning 2012)."""
+    sides = torch.split(torch.cat([gold * known, (1 - gold) * known], dim=1), _DOCUMENTS_IN_BLOCK)
+    counts = torch.ones(())
+    for (_, transposed), side in zip(blocks, sides, strict=True):
+        counts = counts + _multiply(transposed.sign(), side)
+    held, lacked = (counts / counts.sum(dim=0)).log().chunk(2, dim=1)
+    return (held - lacked).abs()
 
 
 def _multiply(matrix: sparse.csr_array, dense: Tensor) -> Tensor:

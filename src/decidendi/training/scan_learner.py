@@ -84,12 +84,9 @@ class ScanLearner:
             .div_(1 - settings.token_dropout)
             .requires_grad_()
         )
-        sums, totals, peaks = pool(*self.network.encoder.read(vectors, positions))
-        sums, peaks = (
-            part * torch.from_numpy(random.random(part.shape) >= settings.dropout) / (1 - settings.dropout)
-            for part in (sums, peaks)
-        )
-        scores = self.network.combiner(sums, totals, peaks)
+        summary = self.network.combiner.summary(*pool(*self.network.encoder.read(vectors, positions)))
+        kept = torch.from_numpy(random.random(summary.shape) >= settings.dropout)
+        scores = self.network.combiner.output(summary * kept / (1 - settings.dropout))
         loss = cross_entropy(self._targets, scores, self._gold[[index]], self._known[[index]])
         return ids, torch.autograd.grad(loss, [vectors, *self._others])
 

@@ -40,15 +40,21 @@ class Combiner(nn.Module):
 
     def __init__(self, channels: int, heads: int, prior: Tensor) -> None:
         super().__init__()
+        self._channels = channels
         self.output = nn.Linear((heads + 1) * channels, len(prior))
         self.output.bias.data.copy_(prior)
 
     def forward(self, sums: Tensor, totals: Tensor, peaks: Tensor) -> Tensor:
+        scores: Tensor = self.output(self.summary(sums, totals, peaks))
+        return scores
+
+    def summary(self, sums: Tensor, totals: Tensor, peaks: Tensor) -> Tensor:
         """For each document, `sums` is [heads, channels], `totals` [heads] and `peaks` [channels]."""
         # The 1 is attention to nothing, which an empty text is left with.
         means = sums / (totals.unsqueeze(2) + 1)
-        scores: Tensor = self.output(torch.cat([means.flatten(1), peaks / 2], dim=1))
-        return scores
+        # Features are never negative. Uncentred, every step would move all the scores together.
+        means, peaks = (functional.layer_norm(one, [self._channels], eps=1e-3) for one in (means, peaks))
+        return torch.cat([means.flatten(1) / 4, peaks], dim=1)
 
     def rescale(self, factors: Tensor) -> None:
         """Multiply each column of the scores."""

@@ -1,5 +1,7 @@
 """The settings of `scan`."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from decidendi.runtime.manifest import Frozen
@@ -18,7 +20,7 @@ class Settings(Frozen):
     epochs: int | None = Field(default=None, gt=0)
     """By default 6, or more where a small corpus would make too few steps."""
     batch_size: int = Field(default=16, gt=0)
-    learning_rate: float = Field(default=3e-3, gt=0)
+    learning_rate: float = Field(default=2e-3, gt=0)
     vector_learning_rate: float = Field(default=1e-2, ge=0)
     weight_decay: float = Field(default=0.05, ge=0)
     dropout: float = Field(default=0.2, ge=0, lt=1)
@@ -31,8 +33,13 @@ class Settings(Frozen):
     """For texts that hold the court's reasoning: the linear part reads phrases, and not TF-IDF."""
     c: float = Field(default=30.0, gt=0)
     """The inverse strength of the linear part's penalty."""
-    linear_steps: int = Field(default=60, gt=0)
+    c_by_target: dict[str, Annotated[float, Field(gt=0)]] = {}
+    contrast: float = Field(default=0.5, ge=0, le=1)
+    """How far that penalty is eased on the n-grams that part the labels."""
+    linear_steps: int = Field(default=40, gt=0)
+    refit_network: bool = True
+    """Whether a refit trains the network again, or only the linear part (much quicker)."""
     best_epoch: int | None = Field(default=None, gt=0)
     """Chosen on validation, unless given."""
-    shares: dict[str, list[float]] = {}
+    shares: dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]] = {}
     """By target, the weights of the linear part and of the network. Chosen on validation, unless given."""

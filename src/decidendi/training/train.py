@@ -21,7 +21,7 @@ from decidendi.runtime.folder import CARD, check_replaceable, copy_model, write_
 from decidendi.runtime.manifest import Frozen, Manifest, Target
 from decidendi.runtime.predictor import Predictor
 from decidendi.training.augmentation import augmented
-from decidendi.training.balance import class_weighted, oversampled
+from decidendi.training.balance import class_weighted, oversampled, recency_weighted
 from decidendi.training.calibration import calibrate
 from decidendi.training.card import write_card
 from decidendi.training.config import Config, ConfigSource, checked, read_config
@@ -180,6 +180,8 @@ def _build(
 
 
 def _as_learnt(examples: Examples, targets: Sequence[Target], config: Config) -> Examples:
+    if config.balance.half_life:
+        examples = recency_weighted(examples, config.balance.half_life)
     if config.balance.oversample:
         examples = oversampled(examples, targets, config.seed)
     if config.augment.copies:

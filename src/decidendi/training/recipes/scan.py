@@ -1,14 +1,17 @@
 """`scan`, the default recipe: a linear model over n-grams and a small convolutional network, added."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors.numpy import save_file
+from torch import Tensor
 
+from decidendi.errors import DecidendiError
 from decidendi.runtime import scan, tokens
-from decidendi.runtime.tokens import WordTokenizer
+from decidendi.runtime.tokens import Tokens, WordTokenizer
 from decidendi.training.calibration import blend_weights
 from decidendi.training.cores import single_threaded_cores
 from decidendi.training.export import export
@@ -19,6 +22,7 @@ from decidendi.training.recipe import Job
 from decidendi.training.scan_learner import ScanLearner
 from decidendi.training.scan_network import ScanNetwork, pool
 from decidendi.training.scan_settings import Settings
+from decidendi.training.shelf import Shelf
 from decidendi.training.token_vectors import pretrained_vectors
 from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
@@ -27,6 +31,8 @@ _FEWEST_STEPS = 240
 
 
 def fit(job: Job, settings: Settings) -> Settings:
+    if unknown := {*settings.c_by_target, *settings.shares} - {target.name for target in job.targets}:
+        raise DecidendiError(f"settings of scan: the corpus has no target {min(unknown)!r}")
     torch.manual_seed(job.seed)
     vectors = pretrained_vectors(settings.encoder, settings.dimensions, job)
     tokenizer = job.folder / tokens.FILE
@@ -37,32 +43,44 @@ def fit(job: Job, settings: Settings) -> Settings:
         if settings.phrases
         else fit_ngrams(train, settings.ngrams)
     )
-    weights, biases = fit_logistic(job, train, ngrams, settings.c, settings.linear_steps)
+    c = _by_column(job, {t.name: settings.c_by_target.get(t.name, settings.c) for t in job.targets})
+    weights, biases = fit_logistic(job, train, ngrams, c, settings.contrast, settings.linear_steps)
+    if len(validation) or settings.refit_network:
+        linear = torch.tensor(
+            np.array([ngrams.project(one, weights.numpy()) + biases.numpy() for one in validation])
+        )
+        settings = _fit_network(job, settings, vectors, train, validation, linear)
+    share = _by_column(job, {name: shares[0] for name, shares in settings.shares.items()})
+    arrays = ngrams.arrays() | scan.packed((weights * share).numpy()) | {"biases": (biases * share).numpy()}
+    save_file(arrays, job.folder / scan.LINEAR)
+    return settings
 
+
+def _fit_network(
+    job: Job,
+    settings: Settings,
+    vectors: Tensor,
+    train: Shelf[Tokens],
+    validation: Shelf[Tokens],
+    linear: Tensor,
+) -> Settings:
+    """Train and export it, at its share beside the `linear` part's validation scores."""
     epochs = settings.epochs or max(6, math.ceil(_FEWEST_STEPS / math.ceil(len(train) / settings.batch_size)))
     schedule = Schedule(epochs, settings.batch_size, max(3, epochs // 2), settings.best_epoch)
+    shares = settings.shares
     with single_threaded_cores() as cores:
         learner = ScanLearner(job, settings, vectors, train, validation, cores)
         best_epoch = run_epochs(learner, schedule, job)
-        network = learner.validation_scores() if len(validation) else None
-
-    shares = settings.shares
-    if network is not None:
-        linear = np.array([ngrams.project(one, weights.numpy()) for one in validation])
-        parts = torch.stack([torch.from_numpy(linear) + biases, network])
-        shares = blend_weights(job.targets, parts, job.validation) | shares
-    of_linear, of_network = torch.tensor([shares[t.name] for t in job.targets for _ in t.labels]).T
-    save_file(
-        {
-            **ngrams.arrays(),
-            "weights": (weights * of_linear).half().numpy(),
-            "biases": (biases * of_linear).numpy(),
-        },
-        job.folder / scan.LINEAR,
-    )
-    learner.network.combiner.rescale(of_network)
+        if len(validation):
+            parts = torch.stack([linear, learner.validation_scores()])
+            shares = blend_weights(job.targets, parts, job.validation) | shares
+    learner.network.combiner.rescale(_by_column(job, {name: both[1] for name, both in shares.items()}))
     export_network(learner.network, job.folder)
     return settings.model_copy(update={"epochs": epochs, "best_epoch": best_epoch, "shares": shares})
+
+
+def _by_column(job: Job, values: Mapping[str, float]) -> Tensor:
+    return torch.tensor([values[target.name] for target in job.targets for _ in target.labels])
 
 
 def export_network(network: ScanNetwork, folder: Path) -> None:
