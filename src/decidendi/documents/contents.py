@@ -49,7 +49,7 @@ def read_file(file: File, columns: Columns) -> Iterator[Content]:
                     yield from _archive(archive, file, columns)
                     return
             whole.seek(0)
-            stream = whole if isinstance(whole, io.BufferedReader) else io.BufferedReader(whole)  # type: ignore[type-var]
+            stream = whole if isinstance(whole, io.BufferedReader) else io.BufferedReader(whole)  # type: ignore[arg-type]
         if kind in TABLE_READERS:
             yield from _table(TABLE_READERS[kind], replace(file, stream=stream), columns)
             return
@@ -115,6 +115,6 @@ def _archive(archive: zipfile.ZipFile, file: File, columns: Columns) -> Iterator
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> io.BufferedReader:
     try:
-        return io.BufferedReader(archive.open(member))  # type: ignore[type-var]
+        return io.BufferedReader(archive.open(member))  # type: ignore[arg-type]
     except NotImplementedError:
         raise DecidendiError(f"{source}: is packed by an unusual method; unpack the archive") from None

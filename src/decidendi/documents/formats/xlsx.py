@@ -34,7 +34,7 @@ def read_xlsx(stream: io.BufferedReader, source: str, columns: Columns) -> Itera
         tables, titles = [], []
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             # Some programs declare a wrong extent, and the rows beyond it would be lost.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = ([_text(cell) for cell in cells] for cells in sheet.iter_rows(values_only=True))
             filled = ((number, cells) for number, cells in enumerate(rows, start=1) if not is_blank(cells))
             for _, cells in islice(filled, HEADER_WITHIN):
