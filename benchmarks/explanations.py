@@ -18,6 +18,7 @@ from decidendi.corpora.rationales import read_headnotes
 from decidendi.evaluation.agreement import r_precision
 from decidendi.evaluation.faithfulness import log_odds_falls
 from decidendi.evaluation.overlap import f_measure, plain_pairs
+from decidendi.explain.occlusion import Explainer
 from decidendi.explain.passages import choose_passages, fill, word_counts
 from decidendi.explain.salience_features import Wording
 from decidendi.training.config import Config, checked, read_config
@@ -58,7 +59,7 @@ def main() -> None:
         np.random.default_rng(0),
     )
     for prepared, marks in held:
-        explanation = model.explain(prepared.document, 1, answer_all=True)
+        [explanation] = Explainer(model.predictor, 1, None, "occlusion").explain([prepared], True)
         places = {start: index for index, (start, _) in enumerate(prepared.spans)}
         weights, words, paragraph = (
             np.zeros(len(marks)),

@@ -23,9 +23,9 @@ def order(case, *arguments, **options):
 
 
 def test_salience_orders_sentences_of_like_effect_and_changes_no_weight(case):
-    passages = choose_passages(case, np.tile([0.1, -0.1], 20), 1, FixedSalience())
+    passages = choose_passages(case, np.tile([0.1, -0.2], 20), 1, FixedSalience())
     assert [(p.start, p.end) for p in passages] == case.spans[::-1]
-    assert [p.weight for p in passages] == [-0.1, 0.1] * 20
+    assert [p.weight for p in passages] == [-0.2, 0.1] * 20
 
 
 def test_a_deciding_sentence_leads_however_little_salience_it_has(case):

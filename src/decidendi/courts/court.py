@@ -1,7 +1,7 @@
 """What the library asks of a court."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Label = str | tuple[str, ...]
@@ -35,5 +35,7 @@ class Court:
     """A label in words, "6" as "Article 6: fair trial". A label that it does not know comes back as it is."""
     case_id: re.Pattern[str] | None = None
     """The form of an id that names the same case in every collection."""
+    story_length: Callable[[Sequence[str]], int] = len
+    """How many of a case's sentences come before the law that is recited at its end."""
     states: tuple[str, ...] = ("outcome",)
     """The targets that a ruling may state."""

@@ -13,8 +13,9 @@ from decidendi.runtime.arrays import Floats
 
 # Salience is the same for every article, so it only breaks near ties when one article is explained.
 _EFFECT_SHARE_FOR_ONE_LABEL = 0.9
-# Any sentence about another article counts against this one, merely by diluting it.
-_AGAINST_ONE_LABEL = 0.5
+# With equal shares for and against, the passages together would not account for the prediction. And a
+# sentence about another article counts against this one merely by diluting it.
+_AGAINST = 0.5
 
 
 def choose_passages(
@@ -30,8 +31,8 @@ def choose_passages(
     `one_of_many` says that the label explained is one of several, such as an article.
     """
     importance = np.abs(weights)
-    if one_of_many:
-        importance = np.where(weights < 0, _AGAINST_ONE_LABEL * importance, importance)
+    if one_of_many or salience is not None:
+        importance = np.where(weights < 0, _AGAINST * importance, importance)
     if salience is not None:
         share = _EFFECT_SHARE_FOR_ONE_LABEL if one_of_many else salience.effect_share.item()
         importance = blend(importance, salience(prepared), share)

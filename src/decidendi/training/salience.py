@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from decidendi.corpora.corpus import Case, Corpus
@@ -96,10 +96,22 @@ def marked_cases(
     """Each case once, with the kind of its source and a mark for each sentence."""
     seen: set[int] = set()
     for kind, prepared, marks in _marked(source, corpus, config):
+        own = fingerprints(prepared, config.court)
+        story = _story(prepared, config.court)
+        marks = marks[: len(story.spans)]
         # A case ranks nothing if all its sentences are marked alike.
-        if len(set(marks.tolist())) > 1 and seen.isdisjoint(own := fingerprints(prepared, config.court)):
+        if len(set(marks.tolist())) > 1 and seen.isdisjoint(own):
             seen.update(own)
-            yield kind, prepared, marks
+            yield kind, story, marks
+
+
+def _story(prepared: Prepared, court: str | None) -> Prepared:
+    """A user's statement of facts has no statutes at its end, so places are learnt without them."""
+    if not court or not prepared.sentences:
+        return prepared
+    last = prepared.paragraph_at(prepared.spans[get_court(court).story_length(prepared.sentences) - 1][0])
+    end = max(n for n, (start, _) in enumerate(prepared.spans, 1) if prepared.paragraph_at(start) == last)
+    return replace(prepared, spans=prepared.spans[:end], sentences=prepared.sentences[:end])
 
 
 def _marked(source: CorpusSource, corpus: Corpus, config: Config) -> Iterator[tuple[str, Prepared, Floats]]:

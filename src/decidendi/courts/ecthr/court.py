@@ -5,6 +5,7 @@ import re
 from decidendi.courts.court import Court
 from decidendi.courts.ecthr.articles import describe_article
 from decidendi.courts.ecthr.sections import find_sections
+from decidendi.courts.ecthr.story import story_length
 
 COURT = Court(
     name="ecthr",
@@ -13,4 +14,5 @@ COURT = Court(
     describe_label=describe_article,
     states=("outcome", "violated"),
     case_id=re.compile(r"001-[0-9]+"),
+    story_length=story_length,
 )
