@@ -44,8 +44,18 @@ function follow() {
   if (!whole.height) return;
   const share = (pixels) => Math.min(1, Math.max(0, pixels / whole.height));
   const [top, bottom] = [share(-whole.top), share(innerHeight - whole.top)];
-  inSight.style.height = `${100 * (bottom - top)}%`;
-  inSight.style.translate = `0 ${top * map.clientHeight}px`;
+  inSight.style.height = `${Math.round((bottom - top) * map.clientHeight)}px`;
+  inSight.style.transform = `translateY(${Math.round(top * map.clientHeight)}px)`;
+}
+
+let following = null;
+
+/** Moving the frame has the browser go over the whole of a long page, so it is not done on every scroll. */
+function followSoon() {
+  following ??= setTimeout(() => {
+    following = null;
+    follow();
+  }, 120);
 }
 
 function jump(event) {
@@ -61,7 +71,7 @@ map.addEventListener("pointerdown", (event) => {
   jump(event);
 });
 map.addEventListener("pointermove", jump);
-addEventListener("scroll", follow, { passive: true });
+addEventListener("scroll", followSoon, { passive: true });
 
 const sizes = new ResizeObserver(drawMap);
 sizes.observe(sheet);
