@@ -23,7 +23,7 @@ def test_several_models_side_by_side_as_json(evaluate):
     result = evaluate("--model", "./toy", "--explanations", "gold.json", "--budget", 0.01, "--format", "json")
     record = json.loads(result.out)
     assert list(record["agreement"]) == ["toy", "./toy", "random", "opening", "tail"]
-    assert record["agreement"]["./toy"]["rouge_l"] == 1
+    assert record["agreement"]["./toy"]["plain_rouge_2"] == 1
     assert list(record["faithfulness"]) == list(record["deletion"]) == ["toy", "./toy"]
 
 

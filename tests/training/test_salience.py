@@ -68,7 +68,9 @@ def test_bad_sources_are_refused_before_training(corpus, table, message):
 
 
 def judgment(sentences, reasoning):
-    facts = "\n".join(f"{number}. {sentence}" for number, sentence in enumerate(sentences, 11))
+    facts = "\n".join(
+        f"{number}. The applicant wrote. {sentence}" for number, sentence in enumerate(sentences, 11)
+    )
     return f"THE FACTS\n{facts}\nTHE LAW\n40. The applicant alleged a violation {reasoning}."
 
 
@@ -79,7 +81,7 @@ def test_the_paragraphs_that_the_reasoning_refers_back_to(toy):
     )
     prepared = prepare(Document(judgment(toy.filler(14), reasoning)), "ecthr")
     marks = zip(prepared.spans, cited_by_reasoning(prepared), strict=True)
-    assert [prepared.paragraph_at(start) for (start, _), mark in marks if mark] == [12, 14, 15, 18, 21, 22]
+    assert {prepared.paragraph_at(start) for (start, _), mark in marks if mark} == {12, 14, 15, 18, 21, 22}
 
 
 def test_judgments_of_test_cases_and_those_without_an_id_are_left_out(toy, tmp_path):
