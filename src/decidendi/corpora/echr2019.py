@@ -17,7 +17,7 @@ from decidendi.corpora.hudoc.record import JUDGMENT_BRANCHES
 from decidendi.corpora.options import CorpusOptions
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.articles import SUBSTANTIVE
-from decidendi.courts.ecthr.background import without_law
+from decidendi.courts.ecthr.story import story_length
 from decidendi.errors import DecidendiError
 
 METADATA_FILE = "hudoc_metadata.csv.gz"
@@ -125,7 +125,7 @@ def _record(archive: Archive, name: str) -> _Record:
 
 def _text(archive: Archive, name: str, cut_law: bool) -> str:
     paragraphs = _record(archive, name).text
-    return "\n".join(without_law(paragraphs) if cut_law else paragraphs)
+    return "\n".join(paragraphs[: story_length(paragraphs)] if cut_law else paragraphs)
 
 
 def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dict[str, Label]]:

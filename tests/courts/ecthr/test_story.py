@@ -14,3 +14,9 @@ def test_the_story_ends_at_the_heading_of_the_law():
 
 def test_without_a_heading_the_wording_tells():
     assert story_length([*STORY, *LAW]) == story_length(STORY) == 3
+
+
+def test_law_in_the_middle_is_part_of_the_story():
+    law = ["Section 4 of the Harbour Act provides:", "An applicant for a berth shall pay a fee."]
+    story = ["The applicant was born in 1970.", *law, "The applicant lost his appeal.", "He was released."]
+    assert story_length(story) == story_length([*story, *law]) == len(story)

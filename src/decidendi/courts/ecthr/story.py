@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 _HEADING = re.compile(r"RELEVANT [A-Z ]{0,60}(?:LAW|LEGAL)|^(?:\w+\. )?Relevant (?:domestic|legal)")
-_DATE = re.compile(r"(?:uary|March|April|May|June|July|August|ober|ember) (?:19|20)[0-9]{2}")
-_LAW = re.compile(
-    r"§|\b(?:Act|Code|Law|Articles?|[Ss]ections?|Convention|Constitution|Recommendation|Resolution|Committee"
-    r"|relevant|case-law)\b"
+_OF_THE_CASE = re.compile(r"\b[Tt]he (?:first |second )?applicants?\b|\b(?:Mr|Mrs|Ms)\b")
+_OF_THE_LAW = re.compile(
+    r"\b(?:shall|may|must|provide[sd]?|provisions?|reads?|[Ll]aw|Code|Act|Constitution|Recommendation|Resolution)\b"
+    r"|\b(?:[Ss]ections?|Articles?) \d"
 )
 
 
-def story_length(sentences: Sequence[str]) -> int:
-    """In sentences. The 2019 corpus has no headings, and there the wording gives an estimate."""
-    if heading := next((n for n, sentence in enumerate(sentences) if _HEADING.search(sentence)), 0):
+def story_length(pieces: Sequence[str]) -> int:
+    """How many of the sentences or paragraphs come before the law.
+
+    The 2019 corpus has few headings. Without one, the law is the closing run that speaks most of rules and
+    least of the applicant.
+    """
+    if heading := next((n for n, piece in enumerate(pieces) if _HEADING.search(piece)), 0):
         return heading
-    leanings = (
-        ("applicant" in one) + 0.7 * bool(_DATE.search(one)) - 0.8 * bool(_LAW.search(one)) - 0.25
-        for one in sentences
-    )
-    totals = list(accumulate(leanings))
-    return totals.index(max(totals)) + 1 if totals else 0
+    votes = (-4 if _OF_THE_CASE.search(one) else bool(_OF_THE_LAW.search(one)) for one in pieces[:0:-1])
+    totals = [0, *accumulate(votes)]
+    return len(pieces) - totals.index(max(totals))
