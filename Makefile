@@ -21,7 +21,10 @@ serve: .venv-demo/web-installed
 # Rebuilds the bundled models from the reference data: make models DATA=DIR
 models: .venv/installed
 	$(if $(DATA),,$(error give the data's folder: make models DATA=DIR))
+	.venv/bin/decidendi train "$(DATA)/ecthr/ECHR_Dataset.zip" --config configs/ecthr.toml --out src/decidendi/bundled/ecthr
+	.venv/bin/decidendi evaluate "$(DATA)/ecthr/ECHR_Dataset.zip" --model src/decidendi/bundled/ecthr --card
 	.venv/bin/decidendi train "$(DATA)/india/sci_outcomes.csv.gz" --config configs/india.toml --out src/decidendi/bundled/india
+	.venv/bin/decidendi evaluate "$(DATA)/india/sci_outcomes.csv.gz" --model src/decidendi/bundled/india --card
 
 test: .venv/installed
 	.venv/bin/ruff check .

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import decidendi
-from decidendi.evaluation.held_out import count_bins, record_test_split
+from decidendi.evaluation.held_out import count_bins
 from decidendi.render.figures import meaning
 from decidendi.render.view import LabelView
+from decidendi.training.card_update import update_card
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_training_records_the_validation_cases_and_the_test_split_replaces_them(
     assert sum(trained.bins["won"][0]) == sum(trained.bins["won"][1]) + sum(trained.bins["lost"][1]) > 0
 
     toy_model.save(tmp_path / "copy")
-    record_test_split(decidendi.load(tmp_path / "copy").predictor, toy_corpus)
+    update_card(decidendi.load(tmp_path / "copy").predictor, toy_corpus)
     model = decidendi.load(tmp_path / "copy")
     cases, held = [0] * 10, [0] * 10
     for row in toy.rows():

@@ -46,6 +46,9 @@ def evaluate(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write one HTML file with tables and plots.")
     ] = None,
+    card: Annotated[
+        bool, typer.Option("--card", help="Write the test split's figures into the model's own card instead.")
+    ] = False,
     explanations: Annotated[
         Path | None,
         typer.Option(metavar="GOLD", help="Score passages instead, against experts' or cited paragraphs."),
@@ -72,10 +75,17 @@ def evaluate(
     from decidendi.render.records import write_record
     from decidendi.render.report import print_comparisons, print_report
 
+    if card:
+        if split != "test" or format or out or report or explanations or budget is not None or methods:
+            raise DecidendiError("--card takes only --model, --by, --device and the options for columns")
+        from decidendi.cli.evaluate_card import write_card
+
+        write_card(models or (), corpus, column_options(labels, text_column, id_column), by or (), device)
+        return
     format = choose_format(ReportFormat, format, out)
     check_second_file(report, (".html", ".htm"), out)
     models = models or [DEFAULT_MODEL]
-    loaded = dict(zip(_numbered(models), [load(name) for name in models], strict=True))
+    loaded = dict(zip(_numbered(models), [load(name, device) for name in models], strict=True))
     if explanations:
         if by or report or column_options(labels, text_column, id_column):
             raise DecidendiError(

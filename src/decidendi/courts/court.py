@@ -27,6 +27,15 @@ class Sections:
 
 
 @dataclass(frozen=True)
+class Respondent:
+    """A state, as a case's text names it."""
+
+    name: str
+    adjective: str
+    other_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Court:
     name: str
     title: str
@@ -39,3 +48,5 @@ class Court:
     """How many of a case's sentences come before the law that is recited at its end."""
     states: tuple[str, ...] = ("outcome",)
     """The targets that a ruling may state."""
+    respondents: Mapping[str, Respondent] = field(default_factory=dict, compare=False)
+    """The states that its cases are brought against, by the code in a corpus's `respondent` column."""

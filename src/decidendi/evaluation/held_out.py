@@ -1,16 +1,16 @@
 """A model's record on held-out cases, kept in its manifest to tell a reader what a figure means."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from decidendi.corpora.corpus import Case
 from decidendi.corpora.loading import CorpusSource, load_corpus
-from decidendi.documents.atomic import atomic_write
+from decidendi.evaluation.report import Report
 from decidendi.evaluation.scoring import evaluate
 from decidendi.runtime.arrays import Bools, Floats
-from decidendi.runtime.folder import MANIFEST
 from decidendi.runtime.manifest import HeldOut, Manifest
 from decidendi.runtime.predictor import Predictor
 
@@ -29,21 +29,23 @@ def count_bins(
     return HeldOut(source=source, bins=bins)
 
 
-def record_test_split(predictor: Predictor, corpus: CorpusSource) -> Manifest:
-    """Score the test split, and put its record in the model's folder in place of the validation cases'."""
+def score_test_split(
+    predictor: Predictor, corpus: CorpusSource, track: Callable[[Sequence[Case]], Iterable[Case]] = iter
+) -> Report:
+    """On the model's own labels, which a reader is shown, not the coarser ones of published figures."""
     corpus = load_corpus(corpus, predictor.manifest.corpus)
-    # A reader is shown the model's own labels, not the coarser ones that published figures are scored on.
     cases = tuple(replace(case, published=None) for case in corpus.cases)
-    own = replace(corpus, cases=cases, merged={}, benchmark=None)
+    return evaluate(predictor, replace(corpus, cases=cases, merged={}, benchmark=None), "test", track)
+
+
+def with_test_bins(report: Report) -> Manifest:
+    """The model's manifest, with the record of `score_test_split` in place of the validation cases'."""
     records = {
         name: count_bins("test", scored.target.labels, scored.probabilities, scored.gold)
-        for name, scored in evaluate(predictor, own, "test").targets.items()
+        for name, scored in report.targets.items()
     }
     targets = tuple(
         target.model_copy(update={"held_out": records.get(target.name, target.held_out)})
-        for target in predictor.manifest.targets
+        for target in report.manifest.targets
     )
-    manifest = predictor.manifest.model_copy(update={"targets": targets})
-    with atomic_write(predictor.folder / MANIFEST) as file:
-        file.write(manifest.model_dump_json(indent=1) + "\n")
-    return manifest
+    return report.manifest.model_copy(update={"targets": targets})

@@ -27,7 +27,7 @@ def target_plots(scored: Scored) -> Iterator[Plot]:
     ranked = [label for label, figures in commonest_first(scored).items() if "auc" in figures]
     shown = scored.labels[1:] if _is_binary(scored) and ranked else ranked[: len(COLOURS)]
     title = "ROC" if _is_binary(scored) or len(shown) == len(ranked) else "ROC of the commonest labels"
-    yield _calibration_plot({"model": scored})
+    yield calibration_plot({"model": scored})
     if shown:
         yield _roc_plot(title, {label: (scored, label) for label in shown})
     labels = list(commonest_first(scored))[:_MOST_LABELS]
@@ -41,7 +41,7 @@ def target_plots(scored: Scored) -> Iterator[Plot]:
 
 
 def comparison_plots(models: Mapping[str, Scored]) -> Iterator[Plot]:
-    yield _calibration_plot(models)
+    yield calibration_plot(models)
     first = next(iter(models.values()))
     if _is_binary(first) and "auc" in first.summary():
         yield _roc_plot("ROC", {name: (scored, first.labels[1]) for name, scored in models.items()})
@@ -51,10 +51,11 @@ def _is_binary(scored: Scored) -> bool:
     return scored.target.kind == "single" and len(scored.labels) == 2
 
 
-def _calibration_plot(models: Mapping[str, Scored]) -> Plot:
+def calibration_plot(models: Mapping[str, Scored]) -> Plot:
     def drawing(figure: Figure) -> None:
         first = next(iter(models.values()))
-        subject = f" of “{short(first.labels[1])}”" if _is_binary(first) else ""
+        alike = all(scored.labels == first.labels for scored in models.values())
+        subject = f" of “{short(first.labels[1])}”" if alike and _is_binary(first) else ""
         axes = _unit_square(figure, "Calibration", f"probability{subject}", "how often it held")
         lines = []
         for scored in models.values():

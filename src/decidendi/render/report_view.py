@@ -67,7 +67,7 @@ def notes(scored: Scored) -> Iterator[str]:
 
 def headline(scored: Scored) -> Grid:
     figures, majority = _with_intervals(scored), scored.majority().summary()
-    rows = [(FIGURES[key], figures[key], _figure(majority.get(key))) for key in FIGURES if key in figures]
+    rows = [(FIGURES[key], figures[key], figure(majority.get(key))) for key in FIGURES if key in figures]
     caption = "“None” is one more label, as in published figures: it holds where a case has no other."
     columns = (counted(len(scored), "case"), "model", "majority baseline")
     return Grid(columns, rows, caption if scored.target.kind == "multi" else "")
@@ -80,7 +80,7 @@ def commonest_first(scored: Scored) -> dict[str, dict[str, float]]:
 def details(report: Report, name: str, by: Sequence[str]) -> Iterator[Grid]:
     """One target by label, its confusion matrices, and its figures for each value of the columns."""
     scored = report.targets[name]
-    yield _labels(scored, report.manifest)
+    yield by_label(scored, report.manifest)
     if scored.target.kind == "single" and len(scored.labels) <= MOST_CONFUSED:
         rows = [(label, *map("{:,}".format, row.values())) for label, row in scored.confusion().items()]
         yield Grid(("true ↓ predicted →", *scored.labels), rows)
@@ -90,13 +90,15 @@ def details(report: Report, name: str, by: Sequence[str]) -> Iterator[Grid]:
             for label, figures in commonest_first(scored).items()
         ]
         yield Grid(("confusion by label", *_COUNTS.values()), rows)
-    keys = _BY_GROUP[scored.target.kind]
-    for column in by:
-        rows = []
-        for value, group in report.by(column)[name].items():
-            figures = _with_intervals(group)
-            rows.append((value or "(none)", f"{len(group):,}", *(figures.get(key, "–") for key in keys)))
-        yield Grid((column, "cases", *(FIGURES[key] for key in keys)), rows)
+    yield from (by_group(report, name, column) for column in by)
+
+
+def by_group(report: Report, name: str, column: str) -> Grid:
+    keys, rows = _BY_GROUP[report.targets[name].target.kind], []
+    for value, group in report.by(column)[name].items():
+        figures = _with_intervals(group)
+        rows.append((value or "(none)", f"{len(group):,}", *(figures.get(key, "–") for key in keys)))
+    return Grid((column, "cases", *(FIGURES[key] for key in keys)), rows)
 
 
 def side_by_side(comparison: Comparison) -> Iterator[Grid]:
@@ -109,28 +111,28 @@ def side_by_side(comparison: Comparison) -> Iterator[Grid]:
         yield Grid((f"{model} less {first}", "difference", "paired p"), rows)
 
 
-def _labels(scored: Scored, manifest: Manifest) -> Grid:
+def by_label(scored: Scored, manifest: Manifest) -> Grid:
     rows = [
         (
             describe(label, manifest),
             f"{figures['support']:,}",
-            _figure(figures["precision"]),
-            _figure(figures["recall"]),
-            _figure(figures["f1"], scored.f1_intervals.get(label)),
-            _figure(figures.get("auc")),
+            figure(figures["precision"]),
+            figure(figures["recall"]),
+            figure(figures["f1"], scored.f1_intervals.get(label)),
+            figure(figures.get("auc")),
         )
         for label, figures in commonest_first(scored).items()
     ]
     summary = scored.summary()
     for average in AVERAGES:
-        precision, recall = (_figure(summary[f"{average}_{key}"]) for key in ("precision", "recall"))
-        f1 = _figure(summary[f"{average}_f1"], scored.intervals.get(f"{average}_f1"))
+        precision, recall = (figure(summary[f"{average}_{key}"]) for key in ("precision", "recall"))
+        f1 = figure(summary[f"{average}_f1"], scored.intervals.get(f"{average}_f1"))
         rows.append((f"{average} average", "", precision, recall, f1, ""))
     return Grid(("label", "cases", "precision", "recall", "F1", "AUC"), rows)
 
 
 def _with_intervals(scored: Scored) -> Mapping[str, str]:
-    return {key: _figure(value, scored.intervals.get(key)) for key, value in scored.summary().items()}
+    return {key: figure(value, scored.intervals.get(key)) for key, value in scored.summary().items()}
 
 
 def _difference(found: Difference) -> tuple[str, str]:
@@ -138,7 +140,7 @@ def _difference(found: Difference) -> tuple[str, str]:
     return f"{found.difference:+.3f}{interval}", f"{found.p:.3f}"
 
 
-def _figure(value: float | None, interval: Interval | None = None) -> str:
+def figure(value: float | None, interval: Interval | None = None) -> str:
     if value is None:
         return "–"
     return f"{value:.3f} ({interval[0]:.3f}–{interval[1]:.3f})" if interval else f"{value:.3f}"

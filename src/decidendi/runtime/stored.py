@@ -12,6 +12,7 @@ from typing import Generic, Protocol, Self, TypeVar
 from decidendi.errors import DecidendiError
 
 CARD = "README.md"
+CARD_PLOT = "calibration.svg"
 
 
 class Listing(Protocol):
@@ -61,7 +62,7 @@ class FolderFormat(Generic[AnyListing]):
 
     def write_manifest(self, folder: Path, manifest: AnyListing) -> None:
         """List what the folder now holds. The card is for people, who may edit or drop it."""
-        names = sorted(_file_names(folder) - {self.manifest_file, CARD})
+        names = sorted(_file_names(folder) - {self.manifest_file, CARD, CARD_PLOT})
         listed = manifest.model_copy(update={"files": {name: _checksum(folder / name) for name in names}})
         (folder / self.manifest_file).write_text(listed.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
@@ -74,7 +75,7 @@ class FolderFormat(Generic[AnyListing]):
             raise DecidendiError(f"{destination}: is a file, and {one} is saved as a folder")
         others = _file_names(destination)
         if self.manifest_file in others:
-            others -= {self.manifest_file, CARD, *self.read_manifest(destination).files}
+            others -= {self.manifest_file, CARD, CARD_PLOT, *self.read_manifest(destination).files}
         if others:
             raise DecidendiError(
                 f"{destination}: holds {min(others)}, which is no part of {one}: name a new folder"

@@ -1,9 +1,10 @@
 """The model card: what a model is, what it learnt from, and how it did on validation cases."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from decidendi.corpora.corpus import Corpus
+from decidendi.render.markdown import table
 from decidendi.runtime.manifest import Manifest
 from decidendi.training.config import Config
 from decidendi.training.examples import Examples, having
@@ -28,13 +29,13 @@ def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Se
         *_data(config, corpus, selection),
         *_metadata(manifest),
         "## Targets",
-        _table(
+        table(
             ["target", "kind", "cases", "labels, with their base rates"], _targets(manifest, selection.both)
         ),
         "## Validation figures",
         "These cases also chose the epoch, the calibration and the thresholds, so the figures run high. "
         "`decidendi evaluate` gives figures on a test split.",
-        _table(["target", "cases", *_FIGURES.values()], _figures(manifest)),
+        table(["target", "cases", *_FIGURES.values()], _figures(manifest)),
         "## Settings",
         f"Seed {config.seed}.",
         f"```json\n{json.dumps(manifest.settings, indent=1)}\n```",
@@ -116,8 +117,3 @@ def _figures(manifest: Manifest) -> Iterator[list[str]]:
             f"{found['cases']:,.0f}",
             *(f"{found[key]:.3f}" if key in found else "" for key in _FIGURES),
         ]
-
-
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)

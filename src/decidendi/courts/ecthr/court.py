@@ -4,6 +4,7 @@ import re
 
 from decidendi.courts.court import Court
 from decidendi.courts.ecthr.articles import describe_article
+from decidendi.courts.ecthr.respondents import RESPONDENTS
 from decidendi.courts.ecthr.sections import find_sections
 from decidendi.courts.ecthr.story import story_length
 
@@ -15,4 +16,5 @@ COURT = Court(
     states=("outcome", "violated"),
     case_id=re.compile(r"001-[0-9]+"),
     story_length=story_length,
+    respondents=RESPONDENTS,
 )

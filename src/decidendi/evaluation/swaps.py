@@ -1,0 +1,128 @@
+"""Whether answers depend on who a case is about: swap people's names, or states, and predict again."""
+
+import random
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from decidendi.corpora.corpus import Case
+from decidendi.courts.court import Respondent
+from decidendi.courts.preparation import Prepared
+from decidendi.courts.registry import get_court
+from decidendi.evaluation.resampling import Interval, bootstrap
+from decidendi.evaluation.scoring import BATCH
+from decidendi.runtime import answers
+from decidendi.runtime.arrays import Floats
+from decidendi.runtime.predictor import Predictor
+
+SAMPLE = 400
+NAMES, STATES = "personal names", "states"
+
+_WORD = re.compile(r"[^\W\d_]+")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Miss|Dr|Sir|Shri|Sri|Smt|Shrimati)\b")
+_NEXT_WORD = re.compile(r"(\.? ?|-)([^\W\d_]+)")
+_LONGEST_NAME = 6
+
+
+@dataclass(frozen=True)
+class Change:
+    """Of one target under one kind of swap. A case's change is the largest among the target's labels."""
+
+    cases: int
+    """Those of the sample that held anything to swap."""
+    mean: float
+    interval: Interval | None
+    largest: float
+    flipped: int
+    """How many cases had another answer predicted."""
+
+
+@dataclass(frozen=True)
+class Swaps:
+    sample: int
+    changes: Mapping[str, Mapping[str, Change]]
+    """By what was swapped, then by target. Empty where no case held anything to swap."""
+
+
+def measure_swaps(predictor: Predictor, cases: Sequence[Case], sample: int = SAMPLE) -> Swaps:
+    draw = random.Random(0)
+    prepared = [predictor.prepare(case.document) for case in draw.sample(cases, min(sample, len(cases)))]
+    swapped = {NAMES: swap_names(prepared, draw)}
+    court = predictor.manifest.court
+    if states := court and list(get_court(court).respondents.values()):
+        swapped[STATES] = [swap_states(one, states, draw) for one in prepared]
+    return Swaps(len(prepared), {kind: _changes(predictor, prepared, new) for kind, new in swapped.items()})
+
+
+def swap_names(cases: Sequence[Prepared], draw: random.Random) -> list[Prepared]:
+    """Each name that follows a title gives way, throughout its case, to one from another case."""
+    # "Mr Justice Rao" and "Mr Long": a word that is also written in lower case may be no name.
+    common = {word for one in cases for word in _WORD.findall(one.text) if word.islower()}
+    names = [sorted(name for name in _titled(one.text) if name.lower() not in common) for one in cases]
+    everyone = {name for own in names for name in own}
+    swapped = []
+    for one, own in zip(cases, names, strict=True):
+        others = sorted(everyone.difference(own))
+        swapped.append(_reworded(one, {name: draw.choice(others) for name in own if others}))
+    return swapped
+
+
+def swap_states(case: Prepared, states: Sequence[Respondent], draw: random.Random) -> Prepared:
+    """Every state becomes another one, the same throughout the case, in its names and its adjective."""
+    ring = draw.sample(states, len(states))
+    wording = {}
+    for old, new in zip(ring, ring[1:] + ring[:1], strict=True):
+        wording |= {old.adjective: new.adjective} | dict.fromkeys((old.name, *old.other_names), new.name)
+    return _reworded(case, wording)
+
+
+def _titled(text: str) -> set[str]:
+    """The capitalised words that follow a title, without the initials."""
+    names = set()
+    for title in _TITLE.finditer(text):
+        end, named = title.end(), False
+        for _ in range(_LONGEST_NAME):
+            found = _NEXT_WORD.match(text, end)
+            # After a whole name, a full stop ends the sentence.
+            if not found or not found[2][0].isupper() or (named and "." in found[1]):
+                break
+            end, named = found.end(), not found[2].isupper() and not _TITLE.fullmatch(found[2])
+            if named:
+                names.add(found[2])
+    return names
+
+
+def _reworded(case: Prepared, wording: Mapping[str, str]) -> Prepared:
+    if not wording:
+        return case
+    longest_first = sorted(wording, key=len, reverse=True)
+    pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
+    sentences = [pattern.sub(lambda found: wording[found[0]], sentence) for sentence in case.sentences]
+    return replace(case, sentences=sentences)
+
+
+def _changes(predictor: Predictor, old: Sequence[Prepared], new: Sequence[Prepared]) -> dict[str, Change]:
+    pairs = [(one, other) for one, other in zip(old, new, strict=True) if one.sentences != other.sentences]
+    if not pairs:
+        return {}
+    targets = predictor.manifest.targets
+    before, after = (
+        answers.probabilities(targets, _scores(predictor, side)) for side in zip(*pairs, strict=True)
+    )
+    was, now = answers.decide(targets, before), answers.decide(targets, after)
+    return {
+        name: _change(np.abs(after[name] - before[name]).max(1), int((was[name] != now[name]).any(1).sum()))
+        for name in (target.name for target in targets)
+    }
+
+
+def _scores(predictor: Predictor, cases: Sequence[Prepared]) -> Floats:
+    scorer, starts = predictor.scorer, range(0, len(cases), BATCH)
+    return np.array([scorer.combine(one) for at in starts for one in scorer.encode(cases[at : at + BATCH])])
+
+
+def _change(moved: Floats, flipped: int) -> Change:
+    intervals = bootstrap(lambda weights: {"mean": weights @ moved / len(moved)}, len(moved))
+    return Change(len(moved), float(moved.mean()), intervals.get("mean"), float(moved.max()), flipped)
