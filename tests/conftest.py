@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -114,3 +115,49 @@ def toy_model(toy_corpus, tiny_encoder, tmp_path_factory):
         out=tmp_path_factory.mktemp("models") / "toy",
         progress=False,
     )
+
+
+@pytest.fixture(scope="session")
+def train_transformer(tiny_encoder, tmp_path_factory):
+    """Trains a transformer recipe on toy cases whose cues all stand past token 512."""
+    from safetensors.numpy import load_file, save_file
+
+    import decidendi
+
+    # As in a pretrained encoder, a token's state then says more of its word than of its place.
+    encoder = shutil.copytree(tiny_encoder, tmp_path_factory.mktemp("encoders") / "wordy")
+    weights = load_file(encoder / "model.safetensors")
+    weights["embeddings.word_embeddings.weight"] = 10 * weights["embeddings.word_embeddings.weight"]
+    save_file(weights, encoder / "model.safetensors", {"format": "pt"})
+    rows = Toy.rows()
+    for number, row in enumerate(rows):
+        row["text"] = " ".join([*Toy.filler(75, seed=1000 + number), row["text"]])
+        row["branch"] = "chamber"
+
+    def train(recipe, settings, cases=None, encoder=encoder, config=None, **options):
+        return decidendi.train(
+            rows[:cases],
+            recipe=recipe,
+            encoder=encoder,
+            labels=["label", "region", "topics"],
+            config={"settings": settings} | (config or {}),
+            out=tmp_path_factory.mktemp("models") / recipe,
+            **{"progress": False, "device": "cpu"} | options,
+        )
+
+    train.rows = rows
+    return train
+
+
+HASTY = {"epochs": 10, "pooling": "max", "peaks": 64, "peak_learning_rate": 0.03}
+
+
+@pytest.fixture(scope="session")
+def windows_model(train_transformer):
+    return train_transformer("windows", HASTY | {"int8": False})
+
+
+@pytest.fixture(scope="session")
+def hierarchical_model(train_transformer):
+    level3 = {"epochs": 15, "feed_forward": 32, "layers": 1, "learning_rate": 1e-3}
+    return train_transformer("hierarchical", HASTY | {"level3": level3})

@@ -35,8 +35,9 @@ class Shape(NamedTuple):
 class Peaks(nn.Module):
     """Features of single tokens, each at its soft maximum in the window.
 
-    From a hundred cases, [CLS] does not learn to find one sentence among 500 tokens, and these do. They start
-    small, where the soft maximum is a mean and so every token has a gradient.
+    From a hundred cases, [CLS] does not learn to find one sentence among 500 tokens, and these do. Some start
+    small, where the soft maximum is a mean and every token has a gradient, and some large, where a rare
+    token already stands out.
     """
 
     centre: Tensor
@@ -50,7 +51,7 @@ class Peaks(nn.Module):
             nn.Linear(shape.width, shape.peaks),
             nn.Linear(shape.peaks, 2 * shape.columns),
         )
-        self.features.weight.data *= 0.2
+        self.features.weight.data *= torch.logspace(-0.7, 0.7, shape.peaks)[:, None]
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
 

@@ -1,0 +1,194 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from sklearn.metrics import f1_score
+
+import decidendi
+from decidendi.training.config import read_config
+from decidendi.training.recipes import hierarchical
+from decidendi.training.train import check_config
+from decidendi.training.transformer import graphs, int8, learner
+from decidendi.training.variants import expand
+
+BRIEF = {"epochs": 1, "int8": False}
+SMALL = {"epochs": 1, "feed_forward": 8, "layers": 1}
+PREDICT = """
+import json, sys, decidendi
+results = decidendi.load(sys.argv[1], device="cpu").predict(json.load(sys.stdin))
+assert "torch" not in sys.modules
+print(json.dumps([result.to_record()["targets"] for result in results]))
+"""
+
+
+def scores(model, texts):
+    predictor = model.predictor
+    encoded = predictor.scorer.encode([predictor.prepare(decidendi.Document(text)) for text in texts])
+    return np.array([predictor.scorer.combine(one) for one in encoded])
+
+
+@pytest.fixture
+def no_export(monkeypatch):
+    def fail(*arguments):
+        raise RuntimeError("no such operator")
+
+    monkeypatch.setattr(graphs, "export", fail)
+
+
+@pytest.mark.parametrize("name", ["windows_model", "hierarchical_model"])
+def test_learns_cues_past_token_512_and_runs_without_torch(name, request, train_transformer):
+    folder = request.getfixturevalue(name).predictor.folder
+    rows = [row for row in train_transformer.rows if row["split"] == "test"]
+    texts = json.dumps([row["text"] for row in rows])
+    run = subprocess.run([sys.executable, "-c", PREDICT, folder], input=texts, text=True, capture_output=True)
+    assert run.stderr == ""
+    found = json.loads(run.stdout)
+    for target in ("label", "region"):
+        predicted = [one[target]["predicted"] for one in found]
+        assert f1_score([row[target] for row in rows], predicted, average="macro") >= 0.9
+    for topic in ("land", "speech"):
+        predicted = [topic in one["topics"]["predicted"] for one in found]
+        assert f1_score([topic in row["topics"] for row in rows], predicted) >= 0.9
+
+
+def test_occlusion_encodes_only_the_windows_that_change(windows_model, toy, monkeypatch):
+    sentences = [*toy.filler(200), toy.cues["won"], *toy.filler(5)]
+    reader, counts = windows_model.predictor.scorer.reader, []
+    encode = reader.encode
+    monkeypatch.setattr(reader, "encode", lambda windows: (counts.append(len(windows)), encode(windows))[1])
+    assert windows_model.explain(" ".join(sentences), target="label:won").passages[0].text == toy.cues["won"]
+    assert len(sentences) <= sum(counts) < 1.2 * len(sentences)
+
+
+def test_in_one_window_occlusion_is_prediction_without_the_sentence(hierarchical_model, toy):
+    sentences, predictor = toy.text("won", sentences=4).split("\n"), hierarchical_model.predictor
+    [encoded] = predictor.scorer.encode([predictor.prepare(decidendi.Document(" ".join(sentences)))])
+    others = [" ".join(sentences[:place] + sentences[place + 1 :]) for place in range(5)]
+    np.testing.assert_array_equal(predictor.scorer.occlude(encoded), scores(hierarchical_model, others))
+
+
+def test_saved_settings_are_used_and_int8_does_not_depend_on_the_batch(train_transformer, toy):
+    settings = {"window": 64, "overlap": 5, "max_windows": 2, "pooling": "max", "learn_from": "windows"}
+    model = decidendi.load(
+        train_transformer("windows", settings | BRIEF | {"int8": True}, 12).predictor.folder
+    )
+    assert b"MatMulInteger" in (model.predictor.folder / "encode.onnx").read_bytes()
+    texts = [" ".join(toy.filler(count)) for count in (100, 30, 3)]
+    together = scores(model, texts)
+    np.testing.assert_array_equal(together, [scores(model, [text])[0] for text in texts])
+    np.testing.assert_array_equal(together[0], together[1])
+    [vectors] = model.predictor.scorer.reader.read([toy.filler(100)])
+    assert len(vectors) == 2
+    np.testing.assert_array_equal(together[0], vectors[:, :7].max(axis=0))
+
+
+@pytest.mark.parametrize(("after", "kept"), [(0.896, True), (0.894, False)])
+def test_int8_is_kept_only_if_it_costs_little(after, kept, train_transformer, monkeypatch):
+    figures = iter([np.array([0.5, 0.9]), np.array([0.6, after])])
+    monkeypatch.setattr(int8, "_f1", lambda *arguments: next(figures))
+    model = train_transformer("windows", {"epochs": 1}, 12)
+    assert model.manifest.settings["int8"] is kept
+    [graph] = [
+        name for name in model.manifest.files if name.startswith("encode.") and name.endswith((".onnx", "32"))
+    ]
+    assert (b"MatMulInteger" in (model.predictor.folder / graph).read_bytes()) is kept
+
+
+def test_a_failed_export_loses_no_training(train_transformer, toy, request, capsys):
+    settings = BRIEF | {"level3": SMALL | {"bilstm": True, "vectors": "concatenated"}}
+    exported = train_transformer("hierarchical", settings, 12)
+    assert {"encode.onnx", "combine.onnx"} <= set(exported.manifest.files)
+    request.getfixturevalue("no_export")
+    in_torch = train_transformer("hierarchical", settings, 12, progress=True)
+    assert "did not export" in capsys.readouterr().err
+    assert not list(in_torch.predictor.folder.glob("*.onnx"))
+    texts = [toy.text("won"), toy.text("lost", sentences=200)]
+    np.testing.assert_allclose(scores(in_torch, texts), scores(exported, texts), atol=1e-3)
+
+
+def test_a_full_memory_changes_no_result(train_transformer, monkeypatch, no_export):
+    settings, weights = BRIEF | {"trained_layers": "all", "window": 256}, []
+    monkeypatch.setattr(learner, "pass_tokens", lambda device: 256)
+    for memory in (1 << 40, 1 << 22):
+        monkeypatch.setattr(learner, "working_memory", lambda device, memory=memory: memory)
+        weights.append(
+            load_file(train_transformer("windows", settings, 10).predictor.folder / "encode.safetensors")
+        )
+    torch.testing.assert_close(*weights)
+
+
+def test_a_sweep_over_level_3_runs_levels_1_and_2_once(
+    train_transformer, tiny_encoder, tmp_path, monkeypatch
+):
+    from decidendi.runtime.window_reader import WindowReader
+
+    tuned, read, fine_tune, compute = [], [], hierarchical.fine_tune, WindowReader._read
+    monkeypatch.setattr(hierarchical, "fine_tune", lambda *a, **k: (tuned.append(1), fine_tune(*a, **k))[1])
+    monkeypatch.setattr(WindowReader, "_read", lambda self, some: (read.extend(some), compute(self, some))[1])
+    rows = [*train_transformer.rows[:14], *train_transformer.rows[-4:]]
+    config = {"recipe": "hierarchical", "settings": BRIEF | {"level3": SMALL}}
+    options = {"encoder": tiny_encoder, "cache": tmp_path / "cache", "progress": False, "device": "cpu"}
+    sweep = {"sweep": {"settings.level3.vectors": ["added", "concatenated"]}}
+    assert len(decidendi.sweep(rows, config | sweep, tmp_path / "runs", **options)) == 2
+    assert (len(tuned), len(read)) == (1, 18)
+    kept = b"".join(path.read_bytes() for path in (tmp_path / "cache").rglob("*") if path.is_file())
+    assert b"the old mill" not in kept
+
+    rows[0] = rows[0] | {"text": rows[0]["text"] + " The clerk left."}
+    decidendi.train(rows, config=config, **options)
+    assert len(tuned) == 2
+
+
+def test_cases_that_level_3_learns_from_neither_calibrate_nor_can_be_evaluated(
+    train_transformer, tiny_encoder, no_export
+):
+    rows = [
+        row | {"split": "dev" if place < 20 else "train"}
+        for place, row in enumerate(train_transformer.rows[:30])
+    ]
+    config = {
+        "recipe": "hierarchical",
+        "settings": {"fine_tune": False, "level3": SMALL | {"swap_splits": True}},
+    }
+    model = decidendi.train(rows, config=config, encoder=tiny_encoder, progress=False)
+    assert model.manifest.validation["label"]["cases"] == 4
+    prepared = [model.predictor.prepare(decidendi.Document(row["text"])) for row in rows[:20]]
+    assert sum(map(model.predictor.was_trained_on, prepared)) == 16
+    assert model.explain(rows[0]["text"], method="two-level").passages
+    with pytest.raises(decidendi.DecidendiError, match="no refit"):
+        decidendi.train(
+            rows, config=config | {"validation": {"refit": True}}, encoder=tiny_encoder, progress=False
+        )
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"window": 64, "overlap": 64}, "overlap of 64 tokens must be less than the window's 64"),
+        ({"overlap": 510}, "overlap of 510 tokens must be less than the 510"),
+        ({"learn_from": "windows"}, "attention is learnt from documents"),
+        ({"level3": {"heads": 7}}, "7 does not divide"),
+    ],
+)
+def test_bad_settings_are_refused_in_one_line_before_training(
+    settings, cause, train_transformer, monkeypatch
+):
+    monkeypatch.setattr("decidendi.training.transformer.fine_tuning.run_epochs", None)
+    with pytest.raises(decidendi.DecidendiError, match=cause) as refusal:
+        train_transformer("hierarchical", settings, 12)
+    assert "\n" not in str(refusal.value)
+
+
+def test_the_published_configs_are_valid():
+    folder = Path(__file__).parents[3] / "configs"
+    paths = [*folder.glob("windows-*.toml"), *folder.glob("hierarchical-*.toml")]
+    assert len(paths) >= 10
+    for path in paths:
+        fields = read_config(path)
+        for run in expand(fields, {}).values() if "sweep" in fields else [fields]:
+            check_config(run)
