@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar, overload
 
 from decidendi.courts.preparation import Prepared
+from decidendi.documents.batches import in_batches
 from decidendi.documents.document import Document
 from decidendi.errors import DecidendiError
 from decidendi.explain.explanation import Explanation
@@ -20,8 +21,6 @@ from decidendi.runtime.predictor import Predictor
 
 Text = str | Document
 Result = TypeVar("Result", bound=Prediction)
-
-_BATCH_CHARACTERS = 250_000
 
 
 def load(name: str | Path, device: str = "auto") -> "Model":
@@ -114,24 +113,11 @@ class Model:
         documents: Iterable[Document | DecidendiError],
         answer: Callable[[Sequence[Prepared]], list[Result]],
     ) -> Iterator[Result | DecidendiError]:
-        for batch in _batches(documents):
+        for batch in in_batches(documents):
             results = iter(
                 answer([self.predictor.prepare(one) for one in batch if isinstance(one, Document)])
             )
             yield from (next(results) if isinstance(one, Document) else one for one in batch)
-
-
-def _batches(documents: Iterable[Document | DecidendiError]) -> Iterator[list[Document | DecidendiError]]:
-    batch: list[Document | DecidendiError] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += 1000 + (len(document.text) if isinstance(document, Document) else 0)
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _collect(

@@ -1,39 +1,68 @@
-"""The run that `predict` and `explain` share: read the inputs, answer each, write the answers."""
+"""The run that `predict`, `explain` and `extract` share: read the inputs, answer each, write the answers."""
 
+import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import typer
 
-from decidendi.cli.messages import complain
-from decidendi.cli.options import Format
-from decidendi.cli.output import choose_format, open_output
-from decidendi.cli.progress import ProgressBar
+from decidendi.cli.messages import complain, needing_extra, say
+from decidendi.cli.options import Where
+from decidendi.cli.output import open_output
+from decidendi.documents.atomic import is_stream
+from decidendi.documents.batches import in_batches
 from decidendi.documents.columns import Columns
-from decidendi.documents.document import Document
-from decidendi.documents.reading import STANDARD_INPUT, read_inputs
+from decidendi.documents.reading import STANDARD_INPUT, read_items
+from decidendi.engines.local import on_cores
+from decidendi.engines.tasks import RECORD_FORMATS, Answerer, Answers, Engine, Task
 from decidendi.errors import DecidendiError
-from decidendi.render.formats import WRITERS
-from decidendi.runtime.manifest import Manifest
-from decidendi.runtime.prediction import Prediction
 
 Result = TypeVar("Result")
-Answering = Callable[[Iterable[Document | DecidendiError]], Iterable[Prediction | DecidendiError]]
+
+_SECONDS_BETWEEN_COUNTS = 60
+
+# Read when NumPy is imported. Its products here are small: threads would slow the start, and could make
+# this process round otherwise than a worker.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def answer_inputs(
-    inputs: Sequence[str],
-    answer: Answering,
-    manifest: Manifest,
-    format: Format | None,
-    out: Path | None,
-    columns: Columns,
+    inputs: Sequence[str], columns: Columns, task: Task, where: Where, out: Path | None
 ) -> None:
-    write = WRITERS[choose_format(Format, format, out)]
-    results = answer(read_inputs(inputs, columns))
-    write_results(inputs, results, lambda predictions, file: write(predictions, manifest, file), out)
+    here = task.open()
+    engine, batches = _engine(task, here, where), in_batches(read_items(inputs, columns))
+
+    def write(answers: Callable[[], Iterable[Answers]], draft: Path | None = None) -> None:
+        # Closed here, so that no worker is left to run on after a failure.
+        with closing(one for batch in answers() for one in batch) as results:
+            write_results(inputs, results, here.write, out, draft)
+
+    if out is None or here.format not in RECORD_FORMATS or is_stream(out):
+        write(partial(engine, batches))
+        return
+    from importlib.metadata import version
+
+    from decidendi.engines.journal import open_journal
+
+    target = Path(os.path.realpath(out))
+    kept, draft = (target.with_name(f".{target.name}.{suffix}") for suffix in ("resume", "part"))
+    with open_journal(kept, f"{version('decidendi')} {task} {here.model}", out) as journal:
+        write(partial(journal.resume, batches, engine, say), draft)
+
+
+def _engine(task: Task, here: Answerer, where: Where) -> Engine:
+    if not where.on_ray:
+        return partial(on_cores, task, here, where.workers)
+    from decidendi.engines.cluster import import_ray, on_ray
+
+    with needing_extra("ray"):
+        import_ray(where.ray_address)
+    return partial(on_ray, task, where.ray_address, where.workers)
 
 
 def write_results(
@@ -41,16 +70,17 @@ def write_results(
     results: Iterable[Result | DecidendiError],
     write: Callable[[Iterator[Result], TextIO], None],
     out: Path | None,
+    draft: Path | None = None,
 ) -> None:
     """A bad document gets one line and exit status 1, and the others are still answered."""
-    # A bar would garble results on the terminal, a pager's too, and text that is being typed.
+    # Progress would garble results on the terminal, a pager's too, and text that is being typed.
     to_file = out is not None or (sys.stdout.seekable() and not sys.stdout.isatty())
-    bar = ProgressBar("Reading", wanted=to_file and STANDARD_INPUT not in inputs)
+    shown = to_file and not (STANDARD_INPUT in inputs and sys.stdin and sys.stdin.isatty())
     answered = failed = 0
 
     def good() -> Iterator[Result]:
         nonlocal answered, failed
-        for result in bar.track(results):
+        for result in _tracked(results) if shown else results:
             if isinstance(result, DecidendiError):
                 failed += 1
                 complain(result)
@@ -58,10 +88,26 @@ def write_results(
                 answered += 1
                 yield result
 
-    with open_output(out, inputs) as file, bar:
-        write(good(), file)
+    with open_output(out, inputs, draft) as file, closing(good()) as answers:
+        write(answers, file)
         if not answered:
             # Leaving by an exception keeps an earlier --out file as it was.
             raise typer.Exit(1) if failed else DecidendiError("the input holds no document")
     if failed:
         raise typer.Exit(1)
+
+
+def _tracked(results: Iterable[Any]) -> Iterator[Any]:
+    """With a bar on a terminal, and in a log with a line now and then."""
+    if sys.stderr.isatty():
+        from decidendi.cli.progress import ProgressBar
+
+        with ProgressBar("Reading") as bar:
+            yield from bar.track(results)
+        return
+    said = time.monotonic()
+    for count, result in enumerate(results, 1):
+        yield result
+        if time.monotonic() - said >= _SECONDS_BETWEEN_COUNTS:
+            say(f"{count:,} documents read.")
+            said = time.monotonic()

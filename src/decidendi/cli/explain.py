@@ -1,6 +1,5 @@
 """`decidendi explain`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
@@ -9,13 +8,20 @@ from decidendi.cli.options import (
     DEFAULT_MODEL,
     AnswerAll,
     Device,
+    EngineChoice,
+    EngineName,
+    Format,
     IdColumn,
     Inputs,
     ModelName,
     OutFile,
+    RayAddress,
     ResultFormat,
     TextColumn,
+    Where,
+    Workers,
 )
+from decidendi.cli.output import choose_format
 
 
 def explain(
@@ -50,16 +56,19 @@ def explain(
     device: Device = "auto",
     text_column: TextColumn = None,
     id_column: IdColumn = None,
+    workers: Workers = None,
+    engine: EngineChoice = EngineName.LOCAL,
+    ray_address: RayAddress = None,
 ) -> None:
     """Predict, and cite the passages for and against."""
     from decidendi.cli.answering import answer_inputs
     from decidendi.documents.columns import Columns
+    from decidendi.engines.tasks import Explaining, Predict, anywhere
     from decidendi.explain.two_level import with_options
-    from decidendi.model import load
 
     way = with_options(
         method, keep_chunks=keep_chunks, mask_sentences=mask_sentences, keep_sentences=keep_sentences
     )
-    loaded = load(model, device)
-    answer = partial(loaded.explain_each, budget=budget, target=target, method=way, answer_all=answer_all)
-    answer_inputs(inputs, answer, loaded.manifest, format, out, Columns(text_column, id_column))
+    where, chosen = Where(engine, workers, ray_address), choose_format(Format, format, out).value
+    task = Predict(anywhere(model), where.device(device), chosen, answer_all, Explaining(budget, target, way))
+    answer_inputs(inputs, Columns(text_column, id_column), task, where, out)

@@ -5,9 +5,18 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import IdColumn, Inputs, OutFile, TextColumn
+from decidendi.cli.options import (
+    EngineChoice,
+    EngineName,
+    IdColumn,
+    Inputs,
+    OutFile,
+    RayAddress,
+    TextColumn,
+    Where,
+    Workers,
+)
 from decidendi.cli.output import choose_format
-from decidendi.errors import DecidendiError
 
 
 class ExtractFormat(StrEnum):
@@ -25,15 +34,14 @@ def extract(
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
+    workers: Workers = None,
+    engine: EngineChoice = EngineName.LOCAL,
+    ray_address: RayAddress = None,
 ) -> None:
     """Show what a model would read of each judgment, and the outcome that it states."""
-    from decidendi.cli.answering import write_results
-    from decidendi.courts.extraction import extract
-    from decidendi.courts.registry import get_court
-    from decidendi.documents import Columns, read_inputs
-    from decidendi.render.extraction import WRITERS
+    from decidendi.cli.answering import answer_inputs
+    from decidendi.documents.columns import Columns
+    from decidendi.engines.tasks import Extract
 
-    write, known = WRITERS[choose_format(ExtractFormat, format, out)], get_court(court)
-    documents = read_inputs(inputs, Columns(text_column, id_column))
-    results = (one if isinstance(one, DecidendiError) else extract(one, court) for one in documents)
-    write_results(inputs, results, lambda extractions, file: write(extractions, known, file), out)
+    task = Extract(court, choose_format(ExtractFormat, format, out).value)
+    answer_inputs(inputs, Columns(text_column, id_column), task, Where(engine, workers, ray_address), out)

@@ -1,10 +1,13 @@
 """The arguments and options that several commands share."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from decidendi.errors import DecidendiError
 
 DEFAULT_MODEL = "ecthr"
 
@@ -15,6 +18,35 @@ class Format(StrEnum):
     CSV = "csv"
     HTML = "html"
     LEGALEVAL = "legaleval"
+
+
+class EngineName(StrEnum):
+    LOCAL = "local"
+    RAY = "ray"
+
+
+@dataclass(frozen=True)
+class Where:
+    """Where documents are answered."""
+
+    engine: EngineName
+    workers: int | None
+    ray_address: str | None
+
+    def __post_init__(self) -> None:
+        if self.ray_address and self.engine != EngineName.RAY:
+            raise DecidendiError("--ray-address is an option of --engine ray")
+        if "://" in (self.ray_address or ""):
+            raise DecidendiError("Ray Data does not run through Ray Client: give the head node's HOST:PORT")
+
+    @property
+    def on_ray(self) -> bool:
+        return self.engine == EngineName.RAY
+
+    def device(self, asked: str) -> str:
+        if self.on_ray and asked == "cuda":
+            raise DecidendiError("--engine ray runs on CPUs: leave out --device cuda")
+        return "cpu" if self.on_ray and asked == "auto" else asked
 
 
 def column_options(
@@ -47,6 +79,17 @@ OutFile = Annotated[
 ]
 Device = Annotated[
     str, typer.Option("--device", metavar="auto|cpu|cuda", help="Where a transformer runs. auto takes a GPU.")
+]
+EngineChoice = Annotated[
+    EngineName, typer.Option("--engine", help="This machine's cores, or Ray Data (needs the 'ray' extra).")
+]
+Workers = Annotated[
+    int | None,
+    typer.Option("--workers", metavar="N", min=1, help="Processes for a large input. By default one a core."),
+]
+RayAddress = Annotated[
+    str | None,
+    typer.Option("--ray-address", metavar="HOST:PORT|auto", help="A running Ray. By default one is started."),
 ]
 AnswerAll = Annotated[
     bool, typer.Option("--answer-all", help="Give a figure even where the text is too little to go on.")

@@ -35,7 +35,9 @@ def check_second_file(path: Path | None, suffixes: Iterable[str], out: Path | No
 
 
 @contextmanager
-def open_output(out: Path | None, inputs: Iterable[str | Path]) -> Iterator[TextIO]:
+def open_output(
+    out: Path | None, inputs: Iterable[str | Path], draft: Path | None = None
+) -> Iterator[TextIO]:
     """Standard output, or a file that appears only once it is whole and never replaces an input."""
     if out is None:
         yield sys.stdout
@@ -46,5 +48,5 @@ def open_output(out: Path | None, inputs: Iterable[str | Path]) -> Iterator[Text
         for source in map(Path, inputs):
             if source.exists() and (out.samefile(source) or out.resolve().is_relative_to(source.resolve())):
                 raise DecidendiError(f"{out}: is among the inputs and would be lost: give another --out")
-    with atomic_write(out) as file:
+    with atomic_write(out, draft=draft) as file:
         yield file

@@ -1,18 +1,23 @@
 """`decidendi predict`."""
 
-from functools import partial
-
 from decidendi.cli.options import (
     DEFAULT_MODEL,
     AnswerAll,
     Device,
+    EngineChoice,
+    EngineName,
+    Format,
     IdColumn,
     Inputs,
     ModelName,
     OutFile,
+    RayAddress,
     ResultFormat,
     TextColumn,
+    Where,
+    Workers,
 )
+from decidendi.cli.output import choose_format
 
 
 def predict(
@@ -24,18 +29,17 @@ def predict(
     device: Device = "auto",
     text_column: TextColumn = None,
     id_column: IdColumn = None,
+    workers: Workers = None,
+    engine: EngineChoice = EngineName.LOCAL,
+    ray_address: RayAddress = None,
 ) -> None:
     """Predict the outcome of each case."""
     from decidendi.cli.answering import answer_inputs
     from decidendi.documents.columns import Columns
-    from decidendi.model import load
+    from decidendi.engines.tasks import Predict, anywhere
 
-    loaded = load(model, device)
-    answer_inputs(
-        inputs,
-        partial(loaded.predict_each, answer_all=answer_all),
-        loaded.manifest,
-        format,
-        out,
-        Columns(text_column, id_column),
+    where = Where(engine, workers, ray_address)
+    task = Predict(
+        anywhere(model), where.device(device), choose_format(Format, format, out).value, answer_all
     )
+    answer_inputs(inputs, Columns(text_column, id_column), task, where, out)

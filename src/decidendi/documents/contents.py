@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from decidendi.documents.columns import Columns
-from decidendi.documents.document import Document
-from decidendi.documents.formats import DOCUMENT_READERS, TABLE_READERS, TableReader
+from decidendi.documents.formats import TABLE_READERS, TableReader
 from decidendi.documents.kinds import GZIP, ZIP, kind_of, kind_of_zip
-from decidendi.documents.limits import MAX_BYTES, MAX_UNPACKED, check_unpacked
+from decidendi.documents.limits import MAX_BYTES, MAX_UNPACKED, check_unpacked, read_whole
 from decidendi.documents.packing import gunzip, reporting, with_random_access
-from decidendi.documents.row import Row, cell_text, text_fault
+from decidendi.documents.row import Row, cell_text
+from decidendi.documents.unparsed import Unparsed
 from decidendi.errors import DecidendiError
 
-Content = Document | Row | DecidendiError
+Content = Unparsed | Row | DecidendiError
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
 _ENCRYPTED = 0x1
 
@@ -58,10 +58,8 @@ def read_file(file: File, columns: Columns) -> Iterator[Content]:
                 f"{source}: is {(file.size or 0) / 1e6:,.0f} MB, "
                 f"and the limit for one document is {MAX_BYTES // 10**6} MB"
             )
-        document = DOCUMENT_READERS[kind](stream, source)
-    if fault := text_fault(document.text):
-        raise DecidendiError(f"{source}: {fault}")
-    yield replace(document, id=cell_text(file.name))
+        data = read_whole(stream, source)
+    yield Unparsed(data, kind, file.name, source)
 
 
 def _table(reader: TableReader, file: File, columns: Columns) -> Iterator[Row | DecidendiError]:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from decidendi.documents.columns import USUAL_COLUMNS, Columns
 from decidendi.documents.contents import Content, File, is_clutter, read_file
-from decidendi.documents.document import Document
 from decidendi.documents.formats import TABLE_READERS
 from decidendi.documents.kinds import suffix_of
 from decidendi.documents.packing import reporting
 from decidendi.documents.row import Row
+from decidendi.documents.unparsed import Unparsed
 from decidendi.errors import DecidendiError
 
 
@@ -28,7 +28,7 @@ def read_rows(path: Path, columns: Columns = USUAL_COLUMNS) -> Iterator[Row | De
     """The rows of a table, or of the tables in a folder or an archive, which may also hold a README."""
     no_table = True
     for content in read_path(path, columns):
-        if not isinstance(content, Document):
+        if not isinstance(content, Unparsed):
             no_table = False
             yield content
     if no_table:

@@ -12,6 +12,7 @@ from decidendi.documents.document import Document
 from decidendi.documents.files import read_path
 from decidendi.documents.limits import read_whole
 from decidendi.documents.row import Row
+from decidendi.documents.unparsed import Item, parsed
 from decidendi.errors import DecidendiError
 
 STANDARD_INPUT = "-"
@@ -34,8 +35,13 @@ def read_inputs(
     paths: str | Path | Iterable[str | Path], columns: Columns = USUAL_COLUMNS
 ) -> Iterator[Document | DecidendiError]:
     """The documents in files, folders, archives, tables and "-", one at a time. A bad one gives its error."""
+    return map(parsed, read_items(paths, columns))
+
+
+def read_items(paths: str | Path | Iterable[str | Path], columns: Columns) -> Iterator[Item]:
+    """`read_inputs`, with each document's file left for `parsed`."""
     for path in [paths] if isinstance(paths, str | Path) else paths:
-        yield from _documents(_input(path, columns))
+        yield from _items(_input(path, columns))
 
 
 def read_bytes(
@@ -46,6 +52,10 @@ def read_bytes(
 
 
 def _documents(contents: Iterator[Content]) -> Iterator[Document | DecidendiError]:
+    return map(parsed, _items(contents))
+
+
+def _items(contents: Iterator[Content]) -> Iterator[Item]:
     try:
         for content in contents:
             try:
