@@ -1,5 +1,6 @@
 """`decidendi train`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -62,4 +63,6 @@ def train(
             say(f"Saved the models in {out}, and every figure in {out / TABLE}.")
         else:
             train(corpus, config=fields, out=out, **options)
-            say(f"Saved the model and its card in {out}.")
+            # Under `accelerate launch`, the first process has written it.
+            if os.environ.get("RANK", "0") == "0":
+                say(f"Saved the model and its card in {out}.")

@@ -1,6 +1,6 @@
 """What a recipe is given, and where each one is found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,6 +9,7 @@ from decidendi.errors import DecidendiError
 from decidendi.runtime.manifest import Frozen, Target
 from decidendi.training.examples import Examples
 from decidendi.training.progress import Progress
+from decidendi.training.team import Team
 
 RECIPES = {
     "scan": "scan",
@@ -41,6 +42,13 @@ class Job:
     """Whether the model is to be trained again, on the validation cases too."""
     learnt_validation: set[int] = field(default_factory=set)
     """The recipe adds the rows of `validation` that it learns from. They then calibrate nothing."""
+    team: Team = field(default_factory=Team)
+    checkpoints: Path | None = None
+    """The folder in which the loop keeps a file for each kind of learner."""
+
+    def apart(self, name: str) -> "Job":
+        """For a part of the training that may use the same kind of learner as another part."""
+        return replace(self, checkpoints=self.checkpoints / name if self.checkpoints else None)
 
 
 class Recipe(Protocol):

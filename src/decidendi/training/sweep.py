@@ -25,6 +25,7 @@ from decidendi.runtime.predictor import Predictor
 from decidendi.training.config import Config, ConfigSource, checked, read_config
 from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
+from decidendi.training.team import launched_together
 from decidendi.training.train import check_config, option_keys, train
 from decidendi.training.variants import expand
 
@@ -60,6 +61,8 @@ def sweep(
     cache: str | Path | None = None,
 ) -> list[Result]:
     """Train each run of the config's `[sweep]` into a subfolder of `out`. The arguments are `train`'s."""
+    if launched_together():
+        raise DecidendiError("a sweep runs in one process: start it without accelerate launch")
     out, notes, preparations = Path(out), Progress(progress), Preparations()
     runs = expand(read_config(config), option_keys(recipe, encoder, court, labels, seed))
     configs = {name: _checked(name, fields) for name, fields in runs.items()}

@@ -4,7 +4,9 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -24,14 +26,17 @@ from decidendi.training.augmentation import augmented
 from decidendi.training.balance import class_weighted, oversampled, recency_weighted
 from decidendi.training.calibration import calibrate
 from decidendi.training.card import write_card
+from decidendi.training.checkpoints import folder_beside, keeping_checkpoints
 from decidendi.training.config import Config, ConfigSource, checked, read_config
 from decidendi.training.examples import Examples
+from decidendi.training.job_key import job_key
 from decidendi.training.metadata import check_columns, reading
 from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
 from decidendi.training.recipe import Job, get_recipe
 from decidendi.training.salience import Learnt, learn_salience
-from decidendi.training.selection import select
+from decidendi.training.selection import Selection, select
+from decidendi.training.team import join_team
 from decidendi.training.validation import exported_scores, validation_figures
 from decidendi.training.variants import overridden
 
@@ -56,13 +61,18 @@ def train(
     `config` is a TOML file or a mapping with the same keys. The other arguments override it.
     Runs that are given the same `shared` prepare and tokenise each case once between them.
     `cache` is a folder in which `hierarchical` keeps its first two levels for later runs.
+    With `out`, a stopped run resumes from checkpoints beside it. Under `accelerate launch`, every process
+    calls this, and the first one writes.
     """
     # Whatever can be refused is refused before the work starts.
     keys = option_keys(recipe, encoder, court, labels, seed)
     chosen, settings = check_config(overridden(read_config(config), keys))
-    if out is not None:
-        check_replaceable(Path(out))
     device, cache = choose_device(device), None if cache is None else Path(cache)
+    team = join_team(device)
+    written = Path(out) if out is not None and team.is_first else None
+    if written:
+        check_replaceable(written)
+    checkpoints, notes = folder_beside(written) if written else None, Progress(progress and team.is_first)
     if cache:
         cache.mkdir(parents=True, exist_ok=True)
     loaded = load_corpus(corpus, chosen.corpus)
@@ -72,14 +82,30 @@ def train(
         update={"court": chosen.court or loaded.court, "name": name, "corpus": options}
     )
 
-    salience = learn_salience(corpus, loaded, chosen, Progress(progress))
+    salience = learn_salience(corpus, loaded, chosen, notes)
 
     folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
     try:
-        _build(loaded, chosen, settings, folder, Progress(progress), shared, device, cache, salience)
-        if out is not None:
-            copy_model(folder, Path(out))
-        predictor = Predictor(folder if out is None else Path(out), device)
+        selection = _select(loaded, chosen, settings, notes, shared)
+        job = Job(
+            selection.targets,
+            _as_learnt(selection.train, selection.targets, chosen),
+            selection.validation,
+            folder,
+            chosen.seed,
+            notes,
+            device,
+            cache,
+            chosen.validation.refit,
+            team=team,
+            checkpoints=checkpoints,
+        )
+        asked = [version("decidendi"), chosen.model_dump(mode="json"), settings.model_dump(mode="json")]
+        with keeping_checkpoints(checkpoints, job_key(job, asked), notes) if checkpoints else nullcontext():
+            _build(job, selection, loaded, chosen, settings, salience)
+            if written:
+                copy_model(folder, written)
+        predictor = Predictor(written or folder, device)
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -117,38 +143,28 @@ def check_config(fields: Mapping[str, Any]) -> tuple[Config, Frozen]:
     )
 
 
-def _build(
-    corpus: Corpus,
-    config: Config,
-    settings: Frozen,
-    folder: Path,
-    progress: Progress,
-    shared: Preparations | None,
-    device: str,
-    cache: Path | None,
-    salience: Learnt | None,
-) -> None:
+def _needs(config: Config, settings: Frozen) -> tuple[str, ...]:
     # An ensemble's settings name the columns that its members read.
-    needs = tuple(dict.fromkeys([*config.metadata, *getattr(settings, "needs", ())]))
-    check_columns(corpus, needs)
-    recipe, selection = get_recipe(config.recipe), select(corpus, config, progress, shared)
+    return tuple(dict.fromkeys([*config.metadata, *getattr(settings, "needs", ())]))
+
+
+def _select(
+    corpus: Corpus, config: Config, settings: Frozen, progress: Progress, shared: Preparations | None
+) -> Selection:
+    check_columns(corpus, _needs(config, settings))
+    selection = select(corpus, config, progress, shared)
     progress.note(f"Training on {len(selection.train):,} cases, validating on {len(selection.validation):,}.")
     for reason, count in selection.left_out.items():
         progress.note(f"Left out {count:,}: {reason}.")
     for finding in selection.findings:
         progress.note(f"Audit: {finding.summary} `decidendi audit` gives examples and a remedy.")
-    learnt = _as_learnt(selection.train, selection.targets, config)
-    job = Job(
-        selection.targets,
-        learnt,
-        selection.validation,
-        folder,
-        config.seed,
-        progress,
-        device,
-        cache,
-        config.validation.refit,
-    )
+    return selection
+
+
+def _build(
+    job: Job, selection: Selection, corpus: Corpus, config: Config, settings: Frozen, salience: Learnt | None
+) -> None:
+    recipe, folder, progress = get_recipe(config.recipe), job.folder, job.progress
     settings = recipe.fit(reading(job, config.inputs), settings)
     selection = selection.having_learnt(job.learnt_validation)
     manifest = Manifest(
@@ -158,20 +174,21 @@ def _build(
         keep_numbers=config.keep_numbers,
         screen=config.screen,
         inputs=config.inputs,
-        needs=needs,
+        needs=_needs(config, settings),
         notice=config.notice,
         targets=selection.targets,
         corpus=config.corpus,
         settings=settings.model_dump(mode="json"),
     )
-    scores = exported_scores(folder, manifest, selection.validation, progress, device, cache)
+    scores = exported_scores(folder, manifest, selection.validation, progress, job.device, job.cache)
     targets = calibrate(selection.targets, scores, selection.validation)
     figures = validation_figures(targets, scores, selection.validation)
     manifest = manifest.model_copy(update={"targets": targets, "validation": figures})
     if config.validation.refit:
         progress.note(f"Training again on all {len(selection.both):,} cases.")
         learnt = _as_learnt(selection.both, selection.targets, config)
-        recipe.fit(reading(replace(job, train=learnt, validation=learnt.take([])), config.inputs), settings)
+        again = replace(job.apart("refit"), train=learnt, validation=learnt.take([]))
+        recipe.fit(reading(again, config.inputs), settings)
     np.save(folder / fingerprints.FILE, np.array(sorted(selection.trained_on), dtype=np.int64))
     (folder / CARD).write_text(write_card(manifest, config, corpus, selection), encoding="utf-8")
     if salience:

@@ -52,7 +52,7 @@ def fit(job: Job, settings: Settings) -> Settings:
     members = []
     for place, member in enumerate(settings.members):
         job.progress.note(f"Member {place + 1} of {len(settings.members)}: {member.recipe}")
-        own = replace(job, folder=member.folder(job.folder, place))
+        own = replace(job.apart(f"member-{place}"), folder=member.folder(job.folder, place))
         own.folder.mkdir(exist_ok=True)
         fitted = get_recipe(member.recipe).fit(reading(own, member.inputs), settings.of(member))
         members.append(member.model_copy(update={"settings": fitted.model_dump(mode="json")}))
