@@ -1,6 +1,6 @@
 """How well preparation finds the facts of whole ECtHR documents, and how little layout matters to it.
 
-    python benchmarks/extraction.py --data DIR [--cases 500] [--failures]
+    python benchmarks/extraction.py --data DIR [--half work] [--cases 500] [--failures]
 
 DIR holds ecthr/hudoc_documents.zip, ecthr/hudoc_metadata.csv.gz and ecthr/ECHR_Dataset.zip.
 """
@@ -8,16 +8,20 @@ DIR holds ecthr/hudoc_documents.zip, ecthr/hudoc_metadata.csv.gz and ecthr/ECHR_
 import argparse
 import csv
 import gzip
+import html
 import json
 import random
 import re
+import tempfile
 import textwrap
 import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby, takewhile
 from pathlib import Path, PurePosixPath
 
+import decidendi
 from decidendi.corpora.conclusion import parse_conclusion
 from decidendi.courts.ecthr.articles import SUBSTANTIVE
 from decidendi.courts.preparation import Prepared, prepare
@@ -30,6 +34,10 @@ LEAK = re.compile(
     r"|default interest (?:rate )?should be based|respondent State is to pay|[Tt]he Commission expressed the"
     r"|Deputy Registrar President"
 )
+# The 2019 corpus counts the Commission's opinion among the facts, and a first judgment's findings too.
+OPINION = re.compile(r"In its report.{0,200}Commission.{0,100}opinion")
+NO_FACTS = re.compile(r"\((?:ARTICLE 50|JUST SATISFACTION|REVISION|INTERPRETATION)\)", re.IGNORECASE)
+HALVES = ("work", "held-out")
 NUMBER = re.compile(r"^([0-9]{1,3})\.(?![0-9])", re.MULTILINE)
 RULING = (
     "FOR THESE REASONS, THE COURT 1. Holds that there has been a violation of Article 6 of the Convention."
@@ -48,36 +56,53 @@ def letters(text: str) -> str:
     return re.sub(r"[\W\d_]+", "", text)
 
 
-def whole_documents(path: Path) -> Iterator[tuple[str, str]]:
-    with zipfile.ZipFile(path) as archive:
-        for member in sorted(archive.namelist()):
-            name = PurePosixPath(member).name
-            if name.endswith(".json"):
-                yield name, json.loads(archive.read(member))["full_text"] or ""
-            elif name.startswith(("standard", "commission")):
-                yield name, archive.read(member).decode()
+def whole_documents(path: Path, half: str) -> Iterator[tuple[str, str]]:
+    """In each folder's sorted names, even places are the work half and odd places are held out."""
+    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+        members = sorted(PurePosixPath(name) for name in archive.namelist() if not name.endswith("/"))
+        for _, folder in groupby(members, key=lambda member: member.parent):
+            for member in list(folder)[HALVES.index(half) :: 2]:
+                if member.suffix == ".json":
+                    yield member.name, json.loads(archive.read(str(member)))["full_text"] or ""
+                elif member.suffix == ".docx":
+                    yield member.name, decidendi.read(archive.extract(str(member), scratch)).text
+                elif member.name.startswith(("standard", "commission")):
+                    yield member.name, archive.read(str(member)).decode()
 
 
-def check_documents(data: Path, corpus: zipfile.ZipFile) -> Checks:
+def is_whole(text: str, kept: str, paragraphs: list[str]) -> bool:
+    """Whether 99% of the 2019 corpus's facts are kept, of those that this copy of the document has."""
+    text, kept = letters(html.unescape(text)), letters(kept)
+    facts = [letters(part) for part in takewhile(lambda part: not OPINION.search(part), paragraphs)]
+    facts = [part for part in facts if part[-40:] in text]
+    return sum(len(part) for part in facts if part[-40:] in kept) >= 0.99 * sum(map(len, facts))
+
+
+def check_documents(data: Path, corpus: zipfile.ZipFile, half: str) -> Checks:
     with gzip.open(data / "hudoc_metadata.csv.gz", "rt", encoding="utf-8") as file:
         metadata = {row["itemid"]: row for row in csv.DictReader(file)}
+    titled = {row["docname"]: item for item, row in metadata.items() if row["doctype"] == "HEJUD"}
     members = {PurePosixPath(member).stem: member for member in corpus.namelist()}
     checks: Checks = defaultdict(dict)
-    for name, text in whole_documents(data / "hudoc_documents.zip"):
-        item = re.findall(r"00\d-\d+", name)[0]
-        row = metadata.get(item)
-        if not text or row is None or row["doctype"] not in ("HEJUD", "HEDEC"):
+    for name, text in whole_documents(data / "hudoc_documents.zip", half):
+        item = next(iter(re.findall(r"00\d-\d+", name)), None) or titled.get(PurePosixPath(name).stem, "")
+        row = metadata.get(item, {})
+        # The metadata lacks the oldest judgments, and some that come as DOCX.
+        doctype = row.get("doctype", "HEJUD" if re.search(r"^standard.*ENG|docx$", name) else "")
+        if not text or doctype not in ("HEJUD", "HEDEC"):
             continue
-        kind = "judgments" if row["doctype"] == "HEJUD" else "decisions"
-        prepared = read(text)
+        kind = "judgments" if doctype == "HEJUD" else "decisions"
+        case = json.loads(corpus.read(members[item])) if item in members else {}
+        prepared = prepare(Document(text), "ecthr", keep_numbers=True)
         kept = " ".join(prepared.sentences)
-        checks[f"{kind}: facts kept, no reasoning or ruling"][name] = bool(kept) and not LEAK.search(kept)
-        if item in members:
-            paragraphs = [letters(part) for part in json.loads(corpus.read(members[item]))["TEXT"]]
-            kept = letters(prepare(Document(text), "ecthr", keep_numbers=True).text)
-            found = sum(len(part) for part in paragraphs if part[-40:] in kept)
-            checks[f"{kind}: 99% of the 2019 facts kept"][name] = found >= 0.99 * sum(map(len, paragraphs))
-        conclusion = parse_conclusion(row["conclusion"])
+        has_facts = not NO_FACTS.search(row.get("docname") or case.get("DOCNAME", ""))
+        good = (bool(kept) or not has_facts) and not LEAK.search(kept)
+        checks[f"{kind}: facts kept, no reasoning or ruling"][name] = good
+        if case and has_facts:
+            whole = checks[f"{kind}: 99% of the 2019 facts kept"][name] = is_whole(text, kept, case["TEXT"])
+            good = good and whole
+        checks[f"{kind}: facts both clean and whole"][name] = good
+        conclusion = parse_conclusion(row.get("conclusion") or case.get("CONCLUSION", ""))
         stated = prepared.stated
         if conclusion.violated or conclusion.not_violated:
             outcome = "violation" if conclusion.violated else "no violation"
@@ -137,12 +162,17 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--half", choices=HALVES, help="score one half alone: change rules on `work` only")
     parser.add_argument("--cases", type=int, default=500, help="how many train cases to sample")
     parser.add_argument("--failures", action="store_true", help="name the documents that fail")
     arguments = parser.parse_args()
     data = arguments.data / "ecthr"
     with zipfile.ZipFile(data / "ECHR_Dataset.zip") as corpus:
-        report("Whole English documents", check_documents(data, corpus), arguments.failures)
+        for half in [arguments.half] if arguments.half else HALVES:
+            checks = check_documents(data, corpus, half)
+            report(f"Whole English documents, {half} half", checks, arguments.failures)
+        if not arguments.cases:
+            return
         train = sorted(name for name in corpus.namelist() if "EN_train/" in name and name.endswith(".json"))
         sample = random.Random(1).sample(train, min(arguments.cases, len(train)))
         cases = {

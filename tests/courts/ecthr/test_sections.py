@@ -91,3 +91,29 @@ def test_an_appended_part_alone_is_lost(separator, case, heading, rest, reason):
 )
 def test_bare_facts_lose_nothing(more):
     assert parts(FACTS + more)[1:] == ([], {})
+
+
+@pytest.mark.parametrize("newline", ["\n", " "])
+@pytest.mark.parametrize("heading", ["PROCEDURE", "PROCEDURE AND FACTS"])
+def test_a_judgment_on_just_satisfaction_leaves_no_earlier_finding(newline, heading):
+    earlier = "1. In 2010 (“the principal judgment”) the Court held that Article 5 had been violated.\n"
+    award = "FOR THESE REASONS, THE COURT\nHolds that the respondent State is to pay 900 euros."
+    kept, _, stated = parts(f"{FRONT}{heading}\n{earlier}{REASONING}{award}".replace("\n", newline))
+    assert (kept, stated) == ([], {})
+
+
+@pytest.mark.parametrize("newline", ["\n", " "])
+@pytest.mark.parametrize("heading", ["", "BACKGROUND\n", "The Facts\n", "T HE FA CTS\n"])
+@pytest.mark.parametrize("missing", ["nothing", "THE LAW\n", "FOR THESE REASONS, THE COURT\n"])
+def test_a_judgment_with_odd_headings_is_not_read_to_its_ruling(newline, heading, missing):
+    text = FRONT + heading + FACTS + (REASONING + RULING).replace(missing, "")
+    kept, _, stated = parts(text.replace("\n", newline))
+    assert " ".join(kept).endswith(" ".join(FACTS.split()))
+    assert stated == {"outcome": "violation", "violated": ("5",)}
+
+
+def test_the_commissions_opinion_goes_though_it_has_no_heading():
+    referral = "PROCEDURE\n1. The case was referred by the European Commission of Human Rights.\nTHE FACTS\n"
+    report = "7. In its report of 2 May 1970, the Commission found a breach.\n"
+    kept, reasons, _ = parts(FRONT + referral + FACTS + report + REASONING + RULING)
+    assert (kept, reasons[2]) == (FACTS.split(), "Commission's opinion")

@@ -1,111 +1,106 @@
-"""The Court's headings, in English and French, whether or not the text has kept its line breaks."""
+"""The headings and formulas that divide the Court's documents, in English and French."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
-from decidendi.documents.document import Span
+_TITLES = {
+    "procedure": "PROCÉDURE|INTRODUCTION",
+    "facts": "AS TO THE FACTS|THE FACTS|FACTS|STATEMENT OF FACTS|SUBJECT MATTER OF THE CASE"
+    "|EN FAIT|LES FAITS|FAITS|EXPOSÉ DES FAITS|OBJET DE L'AFFAIRE",
+    "facts and procedure": "FACTS AND PROCÉDURE|THE FACTS AND PROCÉDURE|PROCÉDURE AND FACTS"
+    "|FAITS ET PROCÉDURE|PROCÉDURE ET FAITS",
+    "circumstances": "THE CIRCUMSTANCES OF THE CASE|CIRCUMSTANCES OF THE CASE|LES CIRCONSTANCES DE L'ESPÈCE",
+    "domestic law": "RELEVANT DOMESTIC|RELEVANT LEGAL|RELEVANT LAW|DROIT INTERNE|LE DROIT INTERNE",
+    "complaints": "COMPLAINTS|COMPLAINT|GRIEFS|GRIEF",
+    "Commission's opinion": "PROCEEDINGS BEFORE THE COMMISSION|PROCÉDURE BEFORE THE COMMISSION"
+    "|PROCÉDURE DEVANT LA COMMISSION",
+    "final submissions": "FINAL SUBMISSIONS|THE GOVERNMENT'S FINAL SUBMISSIONS|CONCLUSIONS PRÉSENTÉES",
+    "Court's questions": "QUESTIONS TO THE PARTIES|QUESTION TO THE PARTIES|QUESTIONS AUX PARTIES",
+    "reasoning": "AS TO THE LAW|THE LAW|THE COURT'S ASSESSMENT|EN DROIT|APPRÉCIATION DE LA COUR"
+    "|L'APPRÉCIATION DE LA COUR|REASONS FOR THE DECISION",
+    "first complaint": "ALLEGED VIOLATION OF ARTICLE|SUR LA VIOLATION ALLÉGUÉE",
+}
+_ACCENTS = str.maketrans("ÉÈ", "EE")
+_SPELLINGS = {" ": r"[\s-]{1,9}", "'": "['’]", "É": "[EÉeé]", "È": "[EÈeè]"}
 
-Patterns = tuple[str, ...]
 
-_REACH = 200
-_QUOTATION_REACH = 20_000
+def _key(title: str) -> str:
+    return "".join(filter(str.isalpha, title.upper().translate(_ACCENTS)))
 
-_LINE_START = re.compile(r"(?:\A|[\r\n\f])[ \t\xa0#*]*+(?P<prefix>(?:[IVX]{1,4}|[A-Z0-9])[.)][ \t\xa0]*+)?\Z")
-_LINE_END = re.compile(r"[ \t\xa0:.*]*+(?:[\r\n]|\Z)")
-# "ESTABLISHMENT OF THE FACTS" and "THE LAW ON ALIENS" are other headings.
-_JOINS_BEFORE = re.compile(
-    r"(?:\b(?:OF|ON|TO|IN|BY|AND|WITH|UNDER|FOR|FROM|THE|RELEVANT|ADDITIONAL|OTHER|S|LES?|LA|DES?|DU|ET|SUR)"
-    r"\s++|[\w“\"‘'«(-])\Z"
+
+def _spelt(title: str) -> str:
+    # HUDOC's markup leaves spaces inside words, and its styles hide stray lower case: "PROC é DURE".
+    rest = (_SPELLINGS.get(letter, f"[{letter}{letter.lower()}]") for letter in title[1:])
+    return " ?".join([title[0], *rest])
+
+
+_KINDS = {title: kind for kind, titles in _TITLES.items() for title in titles.split("|")}
+_KIND_OF_KEY = {_key(title): kind for title, kind in _KINDS.items()}
+# With no group and a capital at the head of each branch, the search skips all lower case.
+_TITLE = re.compile(f"(?:{'|'.join(map(_spelt, sorted(_KINDS, key=len, reverse=True)))})(?![^\\W\\d])")
+
+_LINK = r"(?:OF|ON|IN|TO|BY|FOR|AND|UNDER|WITH|GOVERNING|RELATING|CONCERNING|APPLICABLE|DE|DES|DU|ET|INTERNE)"
+_AFTER_LINK = re.compile(rf"\b{_LINK}\s+\Z")
+_AFTER_CAPITALS = re.compile(r"[A-ZÉ]['’]?[A-ZÉ][^\S\r\n]+\Z")
+_GOES_ON = re.compile(rf"[^\S\r\n]*(?:{_LINK}\b|[a-z]{{2}}|[,;”])")
+_ENUMERATOR = re.compile(r"(?<!\S)(?:[IVX]{1,4}|[A-H])\.[^\S\r\n]+\Z")
+_INSIDE_SENTENCE = re.compile(r"[^\W\d],?[^\S\r\n]+\Z")
+_OPENS_SENTENCE = re.compile(r"[\s:]+[A-ZÉÀ0-9]")
+
+_BENCH = re.compile(
+    r"(?:Human\s+Rights|[Hh]omme)[^.]{0,400}?\b(?:sitting|composed|siégeant|constituée|statuant)\b"
 )
-_JOINS_AFTER = re.compile(
-    r"\s*+(?:[,;)”’-]|(?:OF|ON|IN|AND|AS|AT|TO|UNDER|BEFORE|GOVERNING|RELATING|CONCERNING|APPLICABLE"
-    r"|DE|DU|DES|ET|DEVANT|INTERNE|INTERNATIONAL)\b(?!\s++THE\s++(?:ALLEGED|GOVERNMENT|MERITS))"
-    # Headings set in small capitals reach plain text in lower case.
-    r"|(?![a-z]{1,3}\s?[.)]|alleged|admissibility|preliminary|scope|joinder|the|sur|les?\b)[a-z])"
+_DELIVERY = re.compile(
+    r"(?:delivers\s+the\s+following|decides\s+as\s+follows|rend\s+l\s?(?:['’]\s?arrêt|a\s+décision))[^:]{0,150}:",
+    re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?:\A|[.:!?…”\"»)\]])\s*+\Z")
-_SECTION_START = re.compile(
-    r"(?:\s*+:)?\s++(?:(?:[IVX]{1,4}|[A-C]|[0-9]{1,4}) ?\.\s|(?:The|Alleged|ALLEGED)\b)"
+_ORIGIN = re.compile(
+    r"\s+(?:1\s?\.\s+)?(?:Th(?:e|is)\s+(?:present\s+)?(?:case|application)s?\s+(?:originated|was|were|concern)"
+    r"|[AÀ]\s+l['’]origine|L['’]affaire|La\s+requête)"
 )
-_QUOTATION_MARK = re.compile(r'[“”«»"]')
 
 
 @dataclass(frozen=True)
 class Heading:
+    kind: str
     start: int
     end: int
-    capitals: bool
+    certain: bool
+    """In capitals, and no part of a longer title. Any other may be a subheading or open a sentence."""
 
 
-class Page:
-    """A text in which to look for headings. Patterns are lower case, with one space for any white space."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        # "İ" is the one letter whose lower case is longer, which would shift every later offset.
-        self.lower = text.replace("İ", "I").lower()
-
-    def matches(self, patterns: Patterns, start: int = 0, end: int | None = None) -> list[Span]:
-        """Where any of the patterns stands, in order. Of two that overlap, the first and longest counts."""
-        # One search for each is several times as fast as one for all, since each begins with plain letters.
-        stop = len(self.lower) if end is None else end
-        found = (
-            match.span() for each in patterns for match in phrase(each).finditer(self.lower, start, stop)
-        )
-        spans: list[Span] = []
-        for span in sorted(found, key=lambda span: (span[0], -span[1])):
-            if not spans or span[0] >= spans[-1][1]:
-                spans.append(span)
-        return spans
-
-    def has(self, pattern: str, start: int, end: int) -> bool:
-        return phrase(pattern).search(self.lower, start, end) is not None
-
-    def headings(self, patterns: Patterns, start: int = 0, end: int | None = None) -> list[Heading]:
-        """Where a pattern stands as a heading, and not in a sentence, a longer heading or a quotation."""
-        found = (self._heading(*span) for span in self.matches(patterns, start, end))
-        return [heading for heading in found if heading and not self.quoted(heading.start)]
-
-    def _heading(self, start: int, end: int) -> Heading | None:
-        text = self.text
-        if not text[start].isupper() or text[end : end + 1].isalpha() or text[start - 1 : start].isalpha():
-            return None
-        capitals = 2 * sum(map(str.isupper, text[start:end])) > end - start
-        before = text[max(start - _REACH, 0) : start]
-        line = _LINE_START.search(before)
-        if line and _LINE_END.match(text, end):
-            if line["prefix"]:
-                return Heading(start - len(line["prefix"]), end, True) if capitals else None
-            # A hard wrap can leave a few words of a sentence alone on a line.
-            return (
-                None
-                if not capitals and text[end : end + 9].lstrip()[:1].islower()
-                else Heading(start, end, capitals)
-            )
-        if capitals:
-            alone = (line or not _JOINS_BEFORE.search(before[-40:])) and not _JOINS_AFTER.match(text, end)
+def find_headings(text: str) -> list[Heading]:
+    headings = []
+    for match in _TITLE.finditer(text):
+        start, end = match.span()
+        title, before = match[0], text[max(0, start - 40) : start]
+        kind = _KIND_OF_KEY[_key(title)]
+        if before[-1:].isalpha() or _AFTER_LINK.search(before):
+            continue
+        enumerator = _ENUMERATOR.search(before)
+        if 2 * sum(map(str.isupper, title)) > len(title):
+            if title.isalpha() and _AFTER_CAPITALS.search(before):
+                # "CRIMINAL PROCEDURE" and "OTHER COMPLAINTS", though also "JUDGMENT PROCEDURE" on one line.
+                certain = False
+            else:
+                is_prefix = kind in ("domestic law", "final submissions", "first complaint")
+                certain = is_prefix or not _GOES_ON.match(text, end)
+        elif _OPENS_SENTENCE.match(text, end) and not _INSIDE_SENTENCE.search(before):
+            certain = False
         else:
-            alone = bool(_SENTENCE_END.search(before) and _SECTION_START.match(text, end))
-        return Heading(start, end, capitals) if alone else None
-
-    def quoted(self, offset: int) -> bool:
-        """Whether a quotation is open at `offset`. Judgments leave many unclosed, so it must close too."""
-        low = max(offset - _QUOTATION_REACH, 0)
-        before = max(self.text.rfind(mark, low, offset) for mark in '“”«»"')
-        if before < 0 or not self._opens(before):
-            return False
-        after = _QUOTATION_MARK.search(self.text, offset, offset + _QUOTATION_REACH)
-        return after is not None and not self._opens(after.start())
-
-    def _opens(self, offset: int) -> bool:
-        if self.text[offset] != '"':
-            return self.text[offset] in "“«"
-        return not self.text[offset - 1 : offset].strip(" \t\r\n\xa0([") and bool(
-            self.text[offset + 1 : offset + 2].strip()
-        )
+            continue
+        if enumerator and kind not in ("reasoning", "complaints"):
+            start -= len(enumerator[0])
+        headings.append(Heading(kind, start, end, certain))
+    return headings
 
 
-@cache
-def phrase(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(" ", r"\s++").replace("'", r"\s?['’]\s?"))
+def find_opening(text: str, headings: list[Heading]) -> int | None:
+    """Where the front matter ends, and with it the keywords, the summary and any table of contents."""
+    searched = 0
+    for bench in _BENCH.finditer(text):
+        if delivery := _DELIVERY.search(text, max(searched, bench.end()), bench.end() + 6000):
+            return delivery.end()
+        searched = bench.end() + 5800
+    opens = (one for one in headings if "procedure" in one.kind and _ORIGIN.match(text, one.end))
+    return next((one.start for one in opens), None)

@@ -1,144 +1,96 @@
-"""Where the operative part begins, and what it states."""
+"""What the Court's ruling states: the outcome, and the articles that were violated."""
 
 import re
+from collections.abc import Iterator
 
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.articles import SUBSTANTIVE, sort_key
-from decidendi.courts.ecthr.headings import Page, phrase
 
-_FORMULAS = (
-    r"for these reasons\s*+,?\s*+the (?:court|commission)",
-    r"par ces motifs\s*+,?\s*+la (?:cour|commission)",
+# These read the wording as `_plain` leaves it: in lower case, with "Article 1 of Protocol No. 1" as "p1-1".
+_ASIDE = re.compile(r" ?\([^()]{0,60}\)| [a-f]\)")
+_OF_PROTOCOL = re.compile(
+    r"(\d{1,2}) (?:of|du) (?:the )?"
+    r"(?:protocole? (?:no\.?|n ?[o°º])? ?(\d{1,2})|first protocol|protocole additionnel)"
 )
-_VERB = (
-    r"(?:holds?|declares?|decides?|dismisses|rejects|joins|strikes|finds|upholds|allows|takes note"
-    r"|dit|d[eé]clare|d[eé]cide|rejette|joint|raye|ajourne|prend acte)\b"
+_PARAGRAPH = r" ?(?:§ ?§?|paras?\.|par\.|paragraphs?) ?\d\b"
+_MORE_PARAGRAPHS = r"(?:(?:,|,? and|,? et|,? or) (?:§ )?[1-5]\b(?! §| para?\.| (?:of|du) protocol)){0,5}"
+_PARAGRAPHS = re.compile(rf"(articles \d\d? § \d\b)|{_PARAGRAPH}{_MORE_PARAGRAPHS}")
+_LABEL = re.compile(r"\b(?:p\d\d?-)?\d\d?\b")
+_CITED = re.compile(
+    rf"articles? {_LABEL.pattern}(?:(?: (?:of|to|de|à) (?:the|la) convention)?"
+    rf"(?:,|,? and|,? et|,? or|,? as well as) (?:of |de )?(?:l')?(?:articles? )?{_LABEL.pattern}){{0,12}}"
 )
-_CONVENTION_TALK = (
-    r"convention|(?:violation|breach) (?:of|de l')\s*+art|(?:list|rôle)\b"
-    r"|(?:application|complaint|requ[eê]te|grief)[^;]{0,200}(?:admissible|recevable)"
-    r"|admissible[^;]{0,200}(?:application|complaint)"
-)
-_CLOSING = r"(?:done in|fait en) (?:english|french|français|anglais)"
-_NUMBERED = re.compile(r"(?<!\S)([0-9]{1,4}) ?\.\s++(?=[A-ZÀ-Ý])")
-_REACH = 4000
-
-_FINDING = phrase(
-    r"(?P<none>\b(?:no|not|pas|aucune|nulle)(?: (?:been|be|eu|y|avoir|a|an|any|in|de|give|rise|to|amount"
-    r"|constitute|disclose|entail|such|substantive|procedural|separate))* (?:violat|breach|infring|méconna))"
-    r"|\b(?:been|be|was|is|were|eu|aurait|constitute[sd]?|constitu[eé](?:rait)?|disclose[sd]?"
-    r"|rise to|amount(?:s|ed)? to|entail(?:s|ed)?|emporterait|would|has|have|and)"
-    r"(?: (?:a|an|and|also|in|une|substantive|procedural|continuing|further|separate))*"
-    r" (?:violat|breach|infring|méconna)"
-)
-_NO_FINDING = phrase(r"no need|not necessary|unnecessary|whether|n'y a pas lieu|pas nécessaire|s'impose pas")
-_CLAUSE = re.compile(rf";|\b(?={_VERB})")
-_ASIDE = re.compile(r"\([^()]{0,80}\)")
-_SUBDIVISION = re.compile(
-    r"(?:§\s?§|paras\.|paragraphs|paragraphes) ?\d(?: ?(?:,|and|et) ?\d\b(?! ?§))*"
-    r"|(?:§|para?\.|paragraphe?) ?\d"
-    r"(?: ?(?:,|and|et) ?[1-5]\b(?! ?§| of protocol| du protocole))*"
-)
-_ARTICLES = re.compile(
-    r"(?:(?:of|de|des|du) )?(?:l ?['’] ?)?(?:articles?|art\.) ?(?P<numbers>\d+(?: ?(?:,|and|et|, and) ?\d+)*)"
-    r"(?: (?:of|du) (?:the )?(?:protocole? (?:n ?[o°º]?\.? ?)?(?P<protocol>\d+)"
-    r"|(?P<first>first protocol|protocole add)))?"
-)
-_AND = re.compile(r"(?: (?:of|to|de|à) (?:the|la) convention)? ?(?:,|and|et|, and|or) ")
-_WITH_ARTICLE_14 = re.compile(
-    r"(?: (?:of|to|de|à) (?:the|la) convention)?,? (?:(?:taken|read) )?"
-    r"(?:in conjunction with|together with|combiné \w+) (?:l ?['’] ?)?article 14\b"
+_READ_WITH_14 = re.compile(
+    r"[^\d]{0,60}(?:conjunction with|together with|combinée?s? avec) (?:l')?article 14\b"
 )
 
-
-def find_ruling(page: Page, start: int) -> int | None:
-    """The offset of "For these reasons, the Court", where that is this Court ruling on this case."""
-    found = page.matches(_FORMULAS, start)
-    ruling, previous = None, start
-    for offset, end in found:
-        # The reasoning can use the same words before the ruling, and a separate opinion after it.
-        if ruling is not None and page.has(_CLOSING, previous, offset):
-            break
-        previous = offset
-        if _is_ruling(page, offset, end):
-            ruling = offset
-            if page.text[offset:end].isupper() and page.has(_CLOSING, end, end + _REACH):
-                break
-    return ruling
-
-
-def _is_ruling(page: Page, start: int, end: int) -> bool:
-    capitals = page.text[start:end].isupper()
-    if not capitals and not (
-        page.has(rf"\b{_VERB}", end, end + 100) and page.has(_CONVENTION_TALK, end, end + 600)
-    ):
-        return False
-    return not page.quoted(start) and not _case_goes_on(page, start, end)
-
-
-def _case_goes_on(page: Page, start: int, end: int) -> bool:
-    """Whether the numbered paragraphs resume, as they do after another court's ruling."""
-    earlier = _NUMBERED.findall(page.text, max(start - _REACH, 0), start)[-3:]
-    following = {int(number) + 1 for number in earlier}
-    closings = page.matches((_CLOSING,), end, end + _REACH)
-    return any(
-        int(match[1]) in following and not page.has(rf"\b{_VERB}", match.end(), match.end() + 40)
-        for match in _NUMBERED.finditer(page.text, end, closings[0][0] if closings else end + _REACH)
-    )
+_ORDER = re.compile(
+    r";|,? but\b|\b(?=(?:holds|declares|decides|dismisses|rejects|dit|déclare|décide|rejette)\b)"
+)
+_NOT_A_HOLDING = re.compile(r"\s*(?:declares|decides|dismisses|rejects|déclare|décide|rejette)|.*\bjoins?\b")
+_BREACH = re.compile(
+    r"\b(?:violations?|violates?|breach(?:es)?|méconnaissance|violerait|failed to comply"
+    r"|(?P<passive>violated|breached|violée?s?))\b"
+)
+_NO_FINDING = re.compile(
+    r"whether|necessary|no need|no separate|finding|alleg|complaint that|constat d|s'il y a|s'impose|pas lieu"
+    r"|is to pay|doit verser|\b(?:the|above|this|these|such|la|cette)(?:-mentioned)? $"
+)
+_THERE_IS = re.compile(r".*\bthere (?=has|have|had|is|was|would)")
+_DENIED = re.compile(r"\b(?:no|not|nor|neither|non|pas|ni|nulle|aucune)\b|\bn'")
+_GOES_ON = re.compile(r"\b(?:admissible|recevables?|adjourn|ajourne)")
+_ENDS = {
+    "inadmissible": re.compile(
+        r"inadmissible|irrecevable|(?:cannot|unable to) [a-z ]{1,25} the merits|ne peut connaître du fond"
+    ),
+    "struck out": re.compile(r"\bstrikes?\b|\bstruck\b|\brayer\b"),
+}
 
 
 def read_ruling(ruling: str) -> dict[str, Label]:
-    """The `outcome` that an operative part states and, if it rules on the merits, the articles `violated`."""
-    text = _holdings(ruling)
-    violated: set[str] = set()
-    findings = set()
-    for clause in _CLAUSE.split(text):
-        matches = list(_FINDING.finditer(clause))
-        declined = _NO_FINDING.search(clause)
-        for match in matches:
-            if (declined and declined.start() < match.start()) or clause.startswith(("declare", "déclare")):
-                break
-            findings.add(not match["none"])
-            if not match["none"]:
-                violated |= _articles(clause[match.end() : match.end() + 600]) or _articles(clause[:600])
+    """Empty where the ruling settles neither the merits nor the whole application."""
+    text = _plain(ruling)
+    findings = list(_findings(text))
     if findings:
-        return {
-            "outcome": "violation" if True in findings else "no violation",
-            "violated": tuple(sorted(violated & SUBSTANTIVE, key=sort_key)),
-        }
-    if re.search(r"\b(?:admissible|recevables?|adjourn|ajourne)", text):
-        return {}
-    if re.search(r"inadmissible|irrecevable", text):
-        return {"outcome": "inadmissible"}
-    return {"outcome": "struck out"} if re.search(r"\b(?:strikes?|rayer?)\b", text) else {}
+        violated = {article for found, articles in findings if found for article in articles} & SUBSTANTIVE
+        outcome = "violation" if any(found for found, _ in findings) else "no violation"
+        return {"outcome": outcome, "violated": tuple(sorted(violated, key=sort_key))}
+    ends = [] if _GOES_ON.search(text) else [end for end, wording in _ENDS.items() if wording.search(text)]
+    return {"outcome": ends[0]} if ends else {}
 
 
-def named_articles(ruling: str) -> set[str]:
-    """Every article that an operative part names, whatever it holds of it."""
-    text = _holdings(ruling)
-    starts = (match.start() for match in _ARTICLES.finditer(text))
-    return {article for start in starts for article in _articles(text[start : start + 200])}
+def named_articles(text: str) -> frozenset[str]:
+    """Every article that a ruling cites, whatever it says of it."""
+    return frozenset(label for cited in _CITED.findall(_plain(text)) for label in _labels(cited))
 
 
-def _holdings(ruling: str) -> str:
-    return " ".join(_ASIDE.sub(" ", phrase(_CLOSING).split(ruling.lower(), 1)[0]).split())
+def _plain(ruling: str) -> str:
+    text = _ASIDE.sub("", " ".join(ruling.lower().replace("’", "'").split())).replace(" ,", ",")
+    text = _PARAGRAPHS.sub(lambda match: (match[1] or "").partition(" §")[0], text)
+    return _OF_PROTOCOL.sub(lambda match: f"p{match[2] or 1}-{match[1]}", text)
 
 
-def _articles(finding: str) -> set[str]:
-    """The first list of articles. One that is only read in conjunction with them is not itself violated."""
-    text = " ".join(_SUBDIVISION.sub("", finding).split())
-    articles = set()
-    match = _ARTICLES.search(text)
-    while match:
-        protocol = "1" if match["first"] else match["protocol"]
-        numbers = re.findall(r"\d+", match["numbers"])
-        for number in numbers:
-            # "Articles 6 and 1 of Protocol No. 1" names one article of each instrument.
-            label = f"P{protocol}-{number}"
-            articles.add(label if protocol and (label in SUBSTANTIVE or number == numbers[-1]) else number)
-        # Article 14 has no existence of its own: HUDOC files "8 in conjunction with 14" under 14.
-        if _WITH_ARTICLE_14.match(text, match.end()):
-            return {"14"}
-        link = _AND.match(text, match.end())
-        match = _ARTICLES.match(text, link.end()) if link else None
-    return articles
+def _labels(cited: str) -> list[str]:
+    return [label.upper() for label in _LABEL.findall(cited)]
+
+
+def _findings(text: str) -> Iterator[tuple[bool, list[str]]]:
+    """Each finding on the merits: whether it is of a violation, and under which articles."""
+    latest: list[str] = []
+    for order in _ORDER.split(text):
+        position = 0
+        for breach in () if _NOT_A_HOLDING.match(order) else _BREACH.finditer(order):
+            lead = order[max(position, breach.start() - 400) : breach.start()]
+            position = breach.end()
+            if _NO_FINDING.search(lead):
+                break
+            # "A violation of that provision" means the one cited last.
+            cited = None if breach["passive"] else _CITED.search(order, position, position + 300)
+            if cited is None or cited.start() > position + 70:
+                cited = _CITED.search(order, max(0, breach.start() - 400), breach.start())
+            if cited:
+                # HUDOC files a finding under Article 14 whichever way round the ruling names the pair.
+                latest = ["14"] if _READ_WITH_14.match(order, cited.end()) else _labels(cited[0])
+            verb = _THERE_IS.sub("", lead, count=1) if "there " in lead else lead[-45:]
+            denied = _DENIED.search(verb) or order.startswith(" ni ", position)
+            yield not denied, latest

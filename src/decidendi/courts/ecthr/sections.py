@@ -1,149 +1,156 @@
-"""The parts of a judgment or decision that exist only because the case was decided.
+"""Which parts of a judgment or decision are its facts, and which exist only because it was decided."""
 
-What is left is what the 2019 corpus's train split holds: all from the facts' heading to the complaints, the
-proceedings before the Commission or the reasoning, whichever comes first.
-"""
-
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 
 from decidendi.courts.court import Removed, Sections
-from decidendi.courts.ecthr.headings import Heading, Page
-from decidendi.courts.ecthr.ruling import find_ruling, read_ruling
+from decidendi.courts.ecthr.facts import FACTS, Part, facts_after_title, parts_before_reasoning
+from decidendi.courts.ecthr.headings import Heading, find_headings, find_opening
+from decidendi.courts.ecthr.quotations import Quotations
+from decidendi.courts.ecthr.ruling import read_ruling
 
-_FACTS = (
-    r"as to the facts",
-    r"the facts(?: and procedure)?",
-    r"facts(?: and procedure)?",
-    r"procedure and facts",
-    r"subject matter of the case",
-    r"en fait",
-    r"faits(?: et proc[eé]dure)?",
-    r"objet de l'affaire",
+_VERB = (
+    r"(?:Holds|Declares|Decides|Dismisses|Rejects|Joins|Upholds|Strikes|Takes|Finds|Dit|Déclare|Décide|Rejette"
+    r"|Joint|Prend)\b"
 )
-_OPENING = (r"proc[eé]dure", r"introduction")
-_REASONING = (
-    r"as to the law",
-    r"the (?:law|court's assessment)",
-    r"reasons for the decision",
-    r"en droit",
-    r"appr[eé]ciation de la cour",
-    r"motifs de la d[eé]cision",
+_REASONS = re.compile(
+    r"F ?(?i:or\s+the(?:se|\s+above)\s+reasons)|for\s+these\s+reasons|P ?(?i:ar\s+ces\s+motifs)"
 )
-_FIRST_COMPLAINT = (r"alleged violations? of articles? [0-9]+",)
-_AFTER_THE_FACTS = {
-    "complaints": (r"complaints?", r"griefs?"),
-    "Commission's opinion": (r"proceedings before the commission", r"proc[eé]dure devant la commission"),
-    "final submissions": (
-        r"the government's final submissions(?: to the court)?",
-        r"final submissions(?: made)?(?: to the court)?(?: by the government)?",
-        r"conclusions pr[eé]sent[eé]es [aà] la cour",
-    ),
-}
-_QUESTIONS = (r"questions? (?:to the|aux) parties",)
-_OPINION = (
-    r"(?:(?:joint|partly|partially|concurring|dissenting|separate|individual),? ){1,5}opinion",
-    r"opinion (?:en partie |partiellement |commune )?(?:dissidente|concordante|s[eé]par[eé]e)",
+_ORDERS = re.compile(
+    r"(?i:[\s,]*(?:and\s[^,]{0,80},\s*)?(?:the\s+(?:court|commission)|la\s+(?:cour|commission))\b)"
+    rf"(?:[^.]{{0,60}}?(?:[\s.]*1\s?\.\s*)?(?:{_VERB}|{_VERB.upper()[:-2]})"
+    r"|[\s,]+(?:unanimously[\s,]+)?(?:1\.\s*)?(?:holds|declares)\s[^.]{0,60}(?:Article|application))"
 )
-_DELIVERY = (
-    r"deli(?:vers the following judgment(?:[^:.]{0,200}:)?|berated[^:.]{0,200}?decides as follows\s*+:?)",
-    r"rend (?:l'arrêt que voici(?:[^:.]{0,200}:)?|la décision suivante\s*+:?)",
+_IN_CAPITALS = re.compile(
+    r"[\s,]*(?:THE\s+CO(?:URT|MMISSION)|LA\s+CO(?:UR|MMISSION))\b(?!\s+OF\b)|[\s,]*1\.\s"
 )
-_BENCH = (
-    r"(?:of human rights|des droits de l'homme)[\s\S]{0,400}?(?:sitting|composed|siégeant|composée|constitu)"
+_FIRST_ORDER = re.compile(
+    r"Holds\b[^.;]{0,60}that\s|Declares\b[^.;]{0,40}the\s+(?:application|complaint)|D[EÉ]CLARES?\s+(?:THE|LA)\s"
+    r"|Decides\b[^.;]{0,40}to\s+strike|Dit\b[^.;]{0,60}qu['’]il\s|Déclare\b[^.;]{0,40}la\s+requête"
 )
-_TITLE = r"case of |affaire |application no|requête n|strasbourg|•|font-family:"
-_CONVENTION_TALK = r"alleged|violation|convention|government|gouvernement|the court (?:notes|finds|considers)"
-_SENTENCE_END = r"[a-z0-9é]{4}[)”]?\s?\.\s"
-_CHARACTERS_A_SENTENCE = 1000
+_CLOSING = re.compile(r"Done\s+in\s+(?:English|French)|(?:Fait|Rendu)\s+en\s+(?:français|anglais)")
+_ANNEX = re.compile(
+    r"(?P<opinion>(?:(?:JOINT|PARTLY|PARTIALLY)\s+){0,2}(?:DISSENTING|CONCURRING|SEPARATE)\s+OPINION"
+    r"|OPINION\s+(?:DISSIDENTE|CONCORDANTE|S[EÉ]PAR[EÉ]E|PARTIELLEMENT|EN\s+PARTIE|COMMUNE)"
+    r"|D[EÉ]CLARATION\s+(?:OF|BY|DE|DU)\s+(?:JUDGE|M|JUGE))|APPENDIX|ANNEXE?\b"
+)
+_VOICE = (
+    r"The\s+Court\s+(?:finds|notes|considers|observes|reiterates|recalls)"
+    r"|La\s+Co(?:ur|mmission)\s+(?:constate|note|estime|observe|rappelle|relève)"
+)
+_COURT_SPEAKS = re.compile(_VOICE)
+_ARGUMENT = re.compile(
+    rf"[\s:]*(?:\w{{1,4}}\.\s+)?(?:{_VOICE}|The\s+applicants?\s+(?:complain|allege)"
+    r"|(?i:(?:on\s+)?(?:the\s+)?alleged\s+(?:violation|breach)|admissibility|sur\s+la\s+violation))"
+)
+_ARGUMENT_OR_TITLE = re.compile(rf"{_ARGUMENT.pattern}|\s+(?:I\s?\.\s+)?[A-Z]{{3}}")
 
 
 def find_sections(text: str) -> Sections:
-    page = Page(text)
-    delivered = _find_delivery(page)
-    reasonings = page.headings(_REASONING, delivered)
-    facts = _find_facts(page, delivered, reasonings)
-    body = facts.end if facts else delivered
+    quotations = Quotations(text)
+    headings = find_headings(text)
+    opening = find_opening(text, headings)
+    earliest = None if opening is None else _past_the_facts(text, opening, headings, quotations)
+    ruling, quoted = _find_ruling(text, earliest, quotations)
+    body = [one for one in headings if (opening or 0) <= one.start < ruling]
+    own = _unquoted(body, quoted, quotations)
+    reasoning = _find_reasoning(text, own, ruling, whole=opening is not None)
+    if opening is not None and reasoning == ruling:
+        # A whole document has reasoning somewhere, and the lesser harm is to lose some facts.
+        reasoning = _find_reasoning(text, body, ruling, whole=True)
+        if reasoning == ruling and (voice := _COURT_SPEAKS.search(text, opening, ruling)):
+            reasoning = voice.start()
+    # Under no heading of its own, the reasoning may have begun earlier: no corpus should take such a case.
+    headed = any(one.start == reasoning and one.kind == "reasoning" for one in body)
+    own = [one for one in own if one.start < reasoning]
+    if opening is None:
+        opening = facts_after_title(text, own, decided=reasoning < ruling < len(text))
 
-    ruling = find_ruling(page, body)
-    reasoning = _find_reasoning(page, [found for found in reasonings if found.start >= body], body, ruling)
-    ends = {"reasoning": reasoning, "ruling": ruling}
-    stated = {}
-    if ruling is not None:
-        opinions = (start for start, _ in page.matches(_OPINION, ruling))
-        opinion = next((start for start in opinions if text[start : start + 5].isupper()), None)
-        ends["separate opinions"] = opinion
-        stated = read_ruling(text[ruling:opinion])
-    decided = reasoning is not None or ruling is not None
-    if facts and not decided:
-        ends["Court's questions"] = _first(page.headings(_QUESTIONS, body))
-    end = min((start for start in ends.values() if start is not None), default=len(text))
-
-    # Only the Court's own front matter goes. What a lawyer writes above a heading "The facts" is kept.
-    removed = []
-    openings = page.headings(_OPENING, delivered, facts.start if facts else delivered + 100) if body else []
-    titled = facts is not None and (openings or page.has(_TITLE, 0, facts.start))
-    if delivered or (titled and facts and facts.capitals and end < len(text)):
-        if facts is None:
-            body = openings[0].end if openings else body
-        elif openings:
-            removed.append(Removed(openings[0].start, body, "procedure"))
-        removed.insert(0, Removed(0, removed[0].start if removed else body, "front matter"))
-    if decided and (facts or delivered):
-        for reason, pattern in _AFTER_THE_FACTS.items():
-            ends[reason] = _first(
-                [found for found in page.headings(pattern, body, end) if found.capitals][-1:]
-            )
-
-    starts = sorted((start, reason) for reason, start in ends.items() if start is not None)
-    removed += [
-        Removed(start, stop, reason) for (start, reason), (stop, _) in pairwise([*starts, (len(text), "")])
-    ]
-    return Sections(tuple(span for span in removed if span.start < span.end), stated)
-
-
-def _first(headings: list[Heading]) -> int | None:
-    return headings[0].start if headings else None
-
-
-def _find_delivery(page: Page) -> int:
-    """Where the formula that closes the Court's front matter ends, or 0."""
-    for start, end in page.matches(_DELIVERY)[:1]:
-        if page.has(_BENCH, 0, start) and not page.quoted(start):
-            return end
-    return 0
-
-
-def _find_facts(page: Page, start: int, reasonings: list[Heading]) -> Heading | None:
-    """The first heading of the facts that is no entry in a table of contents."""
-    headings = page.headings(_FACTS, start)
-    for reasoning in reasonings[:2]:
-        before = [found for found in headings if found.start < reasoning.start]
-        after = headings[len(before) :]
-        if before and after and _is_list(page, before[0].end, reasoning.start):
-            headings = after
-        elif reasoning.capitals:
-            headings = before
-    return next((found for found in headings if found.capitals), headings[0] if headings else None)
-
-
-def _is_list(page: Page, start: int, end: int) -> bool:
-    return len(page.matches((_SENTENCE_END,), start, end)) * _CHARACTERS_A_SENTENCE < end - start
-
-
-def _find_reasoning(page: Page, headings: list[Heading], body: int, ruling: int | None) -> int | None:
-    """A domestic judgment in the facts can have the same heading, but goes on to other matters."""
-    headings = [found for found in headings if ruling is None or found.start < ruling]
-    capitals = [found for found in headings if found.capitals]
-    for found, following in pairwise(
-        [*(capitals or headings), Heading(len(page.text), len(page.text), False)]
-    ):
-        if page.has(_CONVENTION_TALK, found.end, min(found.end + 500, following.start)):
-            return found.start
-    if capitals:
-        return capitals[-1].start
-    if ruling is None:
-        return None
-    complaints = (start for start, _ in page.matches(_FIRST_COMPLAINT, body, ruling))
-    return next(
-        (start for start in complaints if page.text[start : start + 7].isupper()), _first(headings[-1:])
+    parts = (
+        [(0, FACTS)]
+        if opening is None
+        else list(parts_before_reasoning(text, opening, reasoning, own, quotations))
     )
+    parts += [(reasoning, "reasoning" if headed else "likely reasoning"), (ruling, "ruling")]
+    parts += [*_annexes(text, ruling), (len(text), "")]
+    removed = tuple(
+        Removed(start, end, kind)
+        for (start, kind), (end, _) in pairwise(parts)
+        if kind != FACTS and text[start:end].strip()
+    )
+    orders = next((text[span.start : span.end] for span in removed if span.reason == "ruling"), "")
+    return Sections(removed, read_ruling(_CLOSING.split(orders, 1)[0]) if orders else {})
+
+
+def _past_the_facts(text: str, opening: int, headings: list[Heading], quotations: Quotations) -> int:
+    """A ruling that comes before the heading of the reasoning is another court's."""
+    closing = _CLOSING.search(text, opening)
+    body = range(opening, closing.start() if closing else len(text))
+    law = (one.start for one in headings if one.kind == "reasoning" and one.certain and one.start in body)
+    return next((start for start in law if not quotations.encloses(start)), opening)
+
+
+def _find_ruling(text: str, earliest: int | None, quotations: Quotations) -> tuple[int, list[range]]:
+    """Where the Court's ruling starts, or else the text's end, and the paragraphs that quote other rulings.
+
+    `earliest` is given for a whole document, which has a ruling however it is headed.
+    """
+    quoted: list[range] = []
+    doubted = len(text)
+    for reasons in _REASONS.finditer(text, earliest or 0):
+        start, end = reasons.span()
+        if not (_ORDERS.match(text, end) or (reasons[0].isupper() and _IN_CAPITALS.match(text, end))):
+            continue
+        paragraph = quotations.interruption(start)
+        if paragraph and not _CLOSING.search(text, start, min(paragraph.stop, start + 3000)):
+            quoted.append(paragraph)
+        elif not quotations.encloses(start):
+            return start, quoted
+        if _FIRST_ORDER.search(text, end, end + 400):
+            doubted = start
+    if earliest is None:
+        return len(text), quoted
+    if doubted < len(text):
+        return doubted, [paragraph for paragraph in quoted if doubted not in paragraph]
+    orders = (order.start() for order in _FIRST_ORDER.finditer(text, earliest))
+    return next((start for start in orders if not quotations.encloses(start)), len(text)), quoted
+
+
+def _unquoted(headings: list[Heading], quoted: list[range], quotations: Quotations) -> list[Heading]:
+    def is_quoted(offset: int) -> bool:
+        index = bisect_right(quoted, offset, key=lambda paragraph: paragraph.start)
+        return (index > 0 and offset in quoted[index - 1]) or quotations.encloses(offset)
+
+    return [one for one in headings if not is_quoted(one.start)]
+
+
+def _find_reasoning(text: str, headings: list[Heading], ruling: int, *, whole: bool) -> int:
+    """Where the reasoning starts, or the ruling if there is none."""
+    law = [one for one in headings if one.kind == "reasoning"]
+    certain = [one for one in law if one.certain]
+    # A colon announces a quotation, unless no other heading is left.
+    unannounced = [
+        one for one in certain if not text[max(0, one.start - 9) : one.start].rstrip().endswith(":")
+    ]
+    next_words = _ARGUMENT_OR_TITLE if whole else _ARGUMENT
+    likely = [
+        one
+        for one in headings
+        if (one.kind == "reasoning" and next_words.match(text, one.end))
+        or (one.kind == "first complaint" and one.certain)
+    ]
+    found = unannounced or certain or likely
+    return found[0].start if found else ruling
+
+
+def _annexes(text: str, ruling: int) -> Iterator[Part]:
+    current = "ruling"
+    for annex in _ANNEX.finditer(text, ruling):
+        if annex["opinion"]:
+            yield annex.start(), "separate opinions"
+            return
+        if current == "ruling":
+            current = "appendix"
+            yield annex.start(), current
