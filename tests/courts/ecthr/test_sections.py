@@ -117,3 +117,8 @@ def test_the_commissions_opinion_goes_though_it_has_no_heading():
     report = "7. In its report of 2 May 1970, the Commission found a breach.\n"
     kept, reasons, _ = parts(FRONT + referral + FACTS + report + REASONING + RULING)
     assert (kept, reasons[2]) == (FACTS.split(), "Commission's opinion")
+
+
+def test_facts_under_their_heading_lose_only_what_is_appended():
+    facts = f"My client was held.\nTHE FACTS\n{FACTS}"
+    assert parts(facts + REASONING + RULING)[:2] == (facts.split(), ["reasoning", "ruling"])

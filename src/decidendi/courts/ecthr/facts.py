@@ -29,9 +29,10 @@ _REPORT = re.compile(
 def facts_after_title(text: str, headings: list[Heading], *, decided: bool) -> int | None:
     """The opening of one of the Court's documents that lacks the formula, as a communicated case does."""
     facts = next((one for one in headings if one.kind.startswith(FACTS) and one.certain), None)
-    if facts and (decided or (facts.start < 1000 and _TITLE_PAGE.search(text, 0, facts.start))):
-        return facts.start
-    return None
+    if facts is None or (facts.start >= 1000 and not decided):
+        return None
+    has_parts = any(one.certain and one.kind in ("procedure", *_BEFORE_REASONING) for one in headings)
+    return facts.start if (decided and has_parts) or _TITLE_PAGE.search(text, 0, facts.start) else None
 
 
 def parts_before_reasoning(
