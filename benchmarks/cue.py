@@ -32,7 +32,7 @@ DID = (
     "summarised|questioned|registered|ignored"
 )
 WHAT = (
-    "a complaint about the lease|the minutes of the hearing|an appeal on points of law|the survey of the plot|"
+    "a complaint about the lease|the minutes of the hearing|an appeal on points of law|the land survey|"
     "a claim for unpaid wages|the pension file|a request for legal aid|the building permit|two invoices|"
     "the statement of defence|a letter from the bank|the custody record|an inventory of the estate|"
     "the tax assessment|a medical certificate|the contract of sale"

@@ -99,7 +99,7 @@ def _level2(job: Job, reader: WindowReader, examples: Examples) -> Shelf[Floats]
 
 
 def _swapped(job: Job, settings: Level3Settings) -> Job:
-    """Level 3 learns from the validation cases. Some are kept back, since level 1 knows the training cases too
+    """Level 3 learns from the validation cases. Some are kept back: level 1 knows the training cases too
     well for them to choose an epoch or to calibrate.
     """
     if len(job.validation) < _FEWEST_TO_SWAP or job.refit:
