@@ -72,7 +72,7 @@ def swap_names(cases: Sequence[Prepared], draw: random.Random) -> list[Prepared]
 def swap_states(case: Prepared, states: Sequence[Respondent], draw: random.Random) -> Prepared:
     """Every state becomes another one, the same throughout the case, in its names and its adjective."""
     ring = draw.sample(states, len(states))
-    wording = {}
+    wording: dict[str, str] = {}
     for old, new in zip(ring, ring[1:] + ring[:1], strict=True):
         wording |= {old.adjective: new.adjective} | dict.fromkeys((old.name, *old.other_names), new.name)
     return _reworded(case, wording)
