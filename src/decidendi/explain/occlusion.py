@@ -6,9 +6,11 @@ import numpy as np
 
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
+from decidendi.explain import two_level
 from decidendi.explain.explanation import Explanation, Passage
 from decidendi.explain.passages import choose_passages
 from decidendi.explain.salience import load_salience
+from decidendi.explain.two_level import TwoLevel, TwoLevelOcclusion
 from decidendi.runtime.answers import log_odds
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.prediction import Answer, Prediction
@@ -18,11 +20,13 @@ from decidendi.runtime.predictor import Predictor
 class Explainer:
     """Checks its options at once, so that a misspelt one costs no reading."""
 
-    def __init__(self, predictor: Predictor, budget: float, target: str | None, method: str) -> None:
+    def __init__(self, predictor: Predictor, budget: float, target: str | None, method: str | TwoLevel) -> None:
         if not 0 < budget <= 1:
             raise DecidendiError(f"the budget is a share of the words, above 0 and at most 1, not {budget}")
-        if method != "occlusion":
-            raise DecidendiError(f"unknown method {method!r}: give occlusion")
+        if isinstance(method, str) and method not in ("occlusion", two_level.NAME):
+            raise DecidendiError(f"unknown method {method!r}: give occlusion or {two_level.NAME}")
+        options = TwoLevel() if method == two_level.NAME else method
+        self._two_level = TwoLevelOcclusion(predictor, options) if isinstance(options, TwoLevel) else None
         self._predictor = predictor
         self._budget = budget
         self._target, self._label = _parse_target(predictor.manifest, target)
@@ -36,7 +40,9 @@ class Explainer:
             [prediction] = self._predictor.answer([one], scores, answer_all)
             explained = self._subject(prediction)
             passages: tuple[Passage, ...] = ()
-            if explained and one.sentences:
+            if explained and one.sentences and self._two_level:
+                passages = self._two_level.passages(one, encoded, explained, self._budget)
+            elif explained and one.sentences:
                 name, label = explained
                 odds = log_odds(manifest.targets, np.vstack([scores, scorer.occlude(encoded)]))[name]
                 target = manifest.target(name)

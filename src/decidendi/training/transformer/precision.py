@@ -14,7 +14,7 @@ from torch import Tensor
 def has_bf16(device: str) -> bool:
     """In hardware. torch also emulates it, hundreds of times slower than it runs fp32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
