@@ -107,7 +107,7 @@ class Ngrams:
         keys, firsts = self.occurrences(tokens)
         distinct, inverse = np.unique(keys, return_inverse=True)
         amounts = self._amounts(tokens, firsts)
-        counts = np.bincount(inverse, amounts)
+        counts = np.bincount(inverse, amounts).astype(np.float64)
         places, known = self._find(distinct)
         kept = known[inverse]
         pairs, inside = _tally(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def phrase_keys(tokens: Tokens, longest: int) -> list[tuple[Ints, Ints]]:
     """For each length from 1, the phrases' hashes and their first tokens. None spans a sentence's end."""
     ids = tokens.ids.astype(np.int64)
     firsts = np.flatnonzero(ids != BREAK)
-    found = [(ids[firsts], firsts)]
+    found: list[tuple[Ints, Ints]] = [(ids[firsts], firsts)]
     for length in range(1, longest):
         keys, firsts = found[-1]
         goes_on = ids[firsts + length] != BREAK
@@ -74,7 +75,7 @@ class Phrases(Ngrams):
         return values
 
 
-def stored_ngrams(arrays: Mapping[str, Ints]) -> Ngrams:
+def stored_ngrams(arrays: Mapping[str, Any]) -> Ngrams:
     """The features that `arrays()` stored."""
     if "form" not in arrays:
         return Ngrams(arrays["keys"], arrays["idf"])
