@@ -47,10 +47,12 @@ def main() -> None:
         decidendi.load(arguments.model or arguments.court),
         arguments.data / CORPORA[arguments.court],
     )
-    table = read_config(Path(__file__).parents[1] / "configs" / f"{arguments.court}.toml")["salience"]
-    config = checked(Config, {"court": arguments.court, "salience": table}, "config")
-    cases = [case[1:] for case in marked_cases(path, decidendi.load_corpus(path), config)]
-    salience = learn([Marked(Wording.of(one), marks) for n, (one, marks) in enumerate(cases) if n % 4], 0)
+    fields = read_config(Path(__file__).parents[1] / "configs" / f"{arguments.court}.toml")
+    config, table = checked(Config, fields, "config"), fields["salience"]
+    cases = [case[1:] for case in marked_cases(path, decidendi.load_corpus(path, config.corpus), config)]
+    salience = learn(
+        [Marked(Wording.of(one), marks) for n, (one, marks) in enumerate(cases) if n % 4], config.salience
+    )
     headnotes = read_headnotes(path.parent / table["headnotes"]) if "headnotes" in table else {}
 
     held, rows, chance = (

@@ -33,13 +33,19 @@ class Salience:
     curves: Floats
     effect_share: Floats
     """One number: how much the measured effect counts in a passage's rank, salience having the rest."""
+    shaping: Floats
+    """Two numbers: the share of a score that is its paragraph's mean, and the rise towards the end."""
     trained_on: Ints
     """The fingerprints of the cases that it learnt from."""
 
     def score(self, wording: Wording) -> Floats:
         """A score for each sentence. Only the differences within a document mean anything."""
         found = features(wording, wording.score(self.words), self.rarity)
-        return np.einsum("sr,r->s", bend(found, self.knots), self.curves)  # type: ignore[no-any-return]
+        own = np.einsum("sr,r->s", bend(found, self.knots), self.curves)
+        (by_paragraph, rise), paragraph = self.shaping, wording.paragraph
+        means = (np.bincount(paragraph, own) / np.bincount(paragraph))[paragraph]
+        scores: Floats = own + by_paragraph * (means - own) + rise * own.std() * np.linspace(0, 1, len(own))
+        return scores
 
     def __call__(self, prepared: Prepared) -> Floats:
         return self.score(Wording.of(prepared))

@@ -57,6 +57,12 @@ class SalienceSources(Frozen):
     judgments: str = ""
     effect_share: float = Field(default=0.15, ge=0, le=1)
     """How much a passage's measured effect counts in its rank. Salience has the rest."""
+    by_paragraph: float = Field(default=0.0, ge=0, le=1)
+    """How much of a sentence's salience is its paragraph's, where it is paragraphs that are cited."""
+    rise: float = 0.0
+    """Added to the last sentence, and less to each before it, in standard deviations."""
+    stiffness: float = Field(default=10.0, gt=0)
+    """The penalty on each feature's curve. Few cases need more."""
 
 
 class Config(Inputs):

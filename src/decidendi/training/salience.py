@@ -87,7 +87,7 @@ def learn_salience(source: CorpusSource, corpus: Corpus, config: Config, progres
             "check that their ids are those of the corpus's train and dev cases"
         )
     progress.note(f"Learning salience from {len(cases):,} cases.")
-    return Learnt(learn(cases, config.salience.effect_share, list(seen)), sources)
+    return Learnt(learn(cases, config.salience, list(seen)), sources)
 
 
 def marked_cases(

@@ -10,6 +10,7 @@ from scipy.sparse.linalg import lsqr
 from decidendi.explain.salience import Salience, bend
 from decidendi.explain.salience_features import BUCKETS, WORD_BUCKETS, Wording, features
 from decidendi.runtime.arrays import Bools, Floats
+from decidendi.training.config import SalienceSources
 from decidendi.training.salience_signals import Marked
 
 _FOLDS = 4
@@ -19,11 +20,9 @@ _FEWEST_CASES = 5
 
 # Each case has a weight of 1, however long it is.
 _WORD_PENALTY = 0.3
-_SLOPE_PENALTY = 10.0
-_BEND_PENALTY = 10.0
 
 
-def learn(cases: Sequence[Marked], effect_share: float, trained_on: Sequence[int] = ()) -> Salience:
+def learn(cases: Sequence[Marked], settings: SalienceSources, trained_on: Sequence[int] = ()) -> Salience:
     # Ranking is within a case, so how much of it was marked says nothing.
     targets = [(case.marks - case.marks.mean()) / case.marks.std() for case in cases]
     seen = np.zeros(BUCKETS)
@@ -34,18 +33,19 @@ def learn(cases: Sequence[Marked], effect_share: float, trained_on: Sequence[int
 
     # Words learn only what place and length leave unexplained.
     found = [features(case.wording, np.zeros(len(case.marks)), rarity) for case in cases]
-    knots, curves = _fit_curves(found, targets)
+    knots, curves = _fit_curves(found, targets, settings.stiffness)
     fitted = (bend(own, knots) @ curves for own in found)
     rests = [target - own + own.mean() for target, own in zip(targets, fitted, strict=True)]
     words, scores = _fit_words([case.wording for case in cases], rests, seen >= _FEWEST_CASES)
 
     found = [features(case.wording, own, rarity) for case, own in zip(cases, scores, strict=True)]
-    knots, curves = _fit_curves(found, targets)
+    knots, curves = _fit_curves(found, targets, settings.stiffness)
     marks = np.array(sorted(trained_on), dtype=np.int64)
-    return Salience(words.astype(np.float16), rarity, knots, curves, np.array([effect_share]), marks)
+    share, shaping = np.array([settings.effect_share]), np.array([settings.by_paragraph, settings.rise])
+    return Salience(words.astype(np.float16), rarity, knots, curves, share, shaping, marks)
 
 
-def _fit_curves(found: Sequence[Floats], targets: Sequence[Floats]) -> tuple[Floats, Floats]:
+def _fit_curves(found: Sequence[Floats], targets: Sequence[Floats], penalty: float) -> tuple[Floats, Floats]:
     """Ridge regression that pulls each feature's curve towards a straight line."""
     stacked = np.vstack(found)
     knots = np.quantile(stacked, _KNOTS, axis=0).T
@@ -53,8 +53,8 @@ def _fit_curves(found: Sequence[Floats], targets: Sequence[Floats]) -> tuple[Flo
     for widths, spread in zip(np.diff(knots), stacked.std(axis=0), strict=True):
         size = widths @ widths + 1e-9
         straight = np.outer(widths, widths) / size
-        slope = _SLOPE_PENALTY * spread**2 / size
-        blocks.append((slope + 1e-6) * straight + _BEND_PENALTY * (np.eye(len(widths)) - straight))
+        slope = penalty * spread**2 / size
+        blocks.append((slope + 1e-6) * straight + penalty * (np.eye(len(widths)) - straight))
     gram = block_diag(*blocks)
     moments = np.zeros(len(gram))
     for own, target in zip(found, targets, strict=True):
