@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TextIO
 
-from decidendi.render.legaleval import write_legaleval
 from decidendi.render.case_html import write_html
+from decidendi.render.legaleval import write_legaleval
 from decidendi.render.records import write_csv, write_jsonl
 from decidendi.render.terminal import write_table
 from decidendi.runtime.manifest import Manifest

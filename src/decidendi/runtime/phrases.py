@@ -20,7 +20,7 @@ _POWER = 0.35
 def phrase_keys(tokens: Tokens, longest: int) -> list[tuple[Ints, Ints]]:
     """For each length from 1, the phrases' hashes and their first tokens. None spans a sentence's end."""
     ids = tokens.ids.astype(np.int64)
-    firsts = np.flatnonzero(ids != BREAK)
+    firsts: Ints = np.flatnonzero(ids != BREAK)
     found: list[tuple[Ints, Ints]] = [(ids[firsts], firsts)]
     for length in range(1, longest):
         keys, firsts = found[-1]

@@ -41,7 +41,7 @@ _SCORERS = {
 def open_scorer(
     folder: Path, manifest: Manifest, device: str = "auto", cache: Path | None = None
 ) -> Scorer[Any]:
-    """`device` and `cache` are for the scorers that say `heavy`. The others are quickest on a CPU, uncached."""
+    """`device` and `cache` are for the scorers that say `heavy`. The others are quickest on a CPU."""
     check_device(device)
     if manifest.recipe not in _SCORERS:
         raise DecidendiError(f"{folder}: this version of decidendi has no recipe {manifest.recipe!r}")

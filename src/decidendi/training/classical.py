@@ -169,5 +169,5 @@ def _arrays(learnt: dict[int, Learnt], ngrams: int, width: int) -> dict[str, Flo
         return vars(Forest.joined(forests))
     weights = np.zeros((ngrams, width), dtype=np.float32)
     for column, one in learnt.items():
-        weights[:, column] = one
+        weights[:, column] = np.asarray(one)
     return {"weights": weights}

@@ -53,7 +53,7 @@ def build_corpus(
     for item in track(read_documents(inputs, metadata, columns)):
         if isinstance(item, DecidendiError):
             built.errors.append(item)
-        elif isinstance(entry := make_entry(*item, spool), str):
+        elif isinstance(entry := make_entry(item[0], item[1], spool), str):
             built.leave_out(item[0].id, entry)
         elif languages and entry.record.language not in languages:
             built.leave_out(item[0].id, "in another language")

@@ -64,7 +64,7 @@ class Listing:
             for half in halves:
                 yield from self._rows(half)
             return
-        start, listed = 0, set()
+        start, listed = 0, set[str]()
         while True:
             yield from page.rows
             listed.update(row["itemid"] for row in page.rows)

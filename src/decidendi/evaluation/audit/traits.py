@@ -59,7 +59,8 @@ def words_of(text: str) -> list[bytes]:
 def terms_of(words: Hashes) -> Terms:
     """The distinct words and pairs of words, as indexes below 2 ** TERM_BITS."""
     terms = np.sort(_indexes(words))
-    return terms[np.diff(terms, prepend=2**TERM_BITS) != 0]
+    distinct: Terms = terms[np.diff(terms, prepend=2**TERM_BITS) != 0]
+    return distinct
 
 
 def spell_term(term: int, words: list[bytes]) -> str | None:
