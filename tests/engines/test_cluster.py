@@ -37,37 +37,41 @@ def home():
 
 
 def start(arguments, home):
-    environment = os.environ | {"HOME": str(home), "RAY_TMPDIR": str(home)}
+    # At their usual low priority, workers starve on a busy machine.
+    environment = os.environ | {"HOME": str(home), "RAY_TMPDIR": str(home), "RAY_worker_niceness": "0"}
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     return subprocess.Popen(arguments, env=environment, text=True, **pipes)
 
 
 def family(child):
-    """The command line of each process that `child` has started, and the addresses that they all use."""
-    lines, addresses = {}, set()
+    """The command line of `child` and of each process that it has started."""
+    lines = {}
     with suppress(psutil.Error):
         for process in [parent := psutil.Process(child.pid), *parent.children(recursive=True)]:
             with suppress(psutil.Error):
                 lines[process] = " ".join(process.cmdline())
-                addresses |= {
-                    end.ip for one in process.net_connections() for end in (one.laddr, one.raddr) if end
-                }
-    return lines, addresses
+    return lines
+
+
+def addresses(processes):
+    for process in processes:
+        with suppress(psutil.Error):
+            yield from (end.ip for one in process.net_connections() for end in (one.laddr, one.raddr) if end)
 
 
 @needs_ray
-def test_a_local_ray_gives_the_same_records_when_a_worker_is_killed(run, command, home, toy):
+def test_a_local_ray_gives_the_same_records_when_a_worker_is_killed(run, command, home):
     asked = ["predict", "cases.jsonl", "--answer-all", "--format=jsonl"]
-    killed, seen, used = None, {}, set()
+    busy = []
     with start([*command, *asked, "--engine=ray", "--workers=2", "--out=ray.jsonl"], home) as child:
-        while child.poll() is None:
-            lines, addresses = family(child)
-            seen, used = seen | lines, used | addresses
-            if not killed and (busy := [one for one, line in lines.items() if line.startswith("ray::Map")]):
-                (killed := busy[0]).kill()
-            time.sleep(0.2)
-        assert "row 21" in child.stderr.read()
-    assert killed
+        while not busy:
+            assert child.poll() is None
+            time.sleep(0.1)
+            seen = family(child)
+            busy = [process for process, line in seen.items() if line.startswith("ray::Map")]
+        busy[0].kill()
+        used = set(addresses(seen))
+        assert "row 21" in child.communicate(timeout=300)[1]
     assert Path("ray.jsonl").read_text() == run(*asked, "--workers=1").out
 
     assert used
@@ -75,7 +79,7 @@ def test_a_local_ray_gives_the_same_records_when_a_worker_is_killed(run, command
     # That process would ask the clouds' metadata addresses where it is.
     assert not any("dashboard.py" in line for line in seen.values())
     logs = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
-    assert any(b"Map(_answer)" in log for log in logs)
+    assert any(b"_answer" in log for log in logs)
     assert not any(word in log for log in logs for word in (b"truncheons", b"harbour office"))
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -78,7 +78,7 @@ def write_results(
     shown = to_file and not (STANDARD_INPUT in inputs and sys.stdin and sys.stdin.isatty())
     answered = failed = 0
 
-    def good() -> Iterator[Result]:
+    def good() -> Generator[Result, None, None]:
         nonlocal answered, failed
         for result in _tracked(results) if shown else results:
             if isinstance(result, DecidendiError):

@@ -5,6 +5,7 @@ import os
 import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
@@ -42,7 +43,7 @@ def on_ray(
             while round := _round(rows, int(ray.cluster_resources().get("CPU", 1))):
                 dataset = ray.data.from_items(round, override_num_blocks=len(round))
                 most = ray.data.TaskPoolStrategy(size=workers and min(workers, len(round)))
-                for row in dataset.map(_answer, fn_args=(task,), compute=most).iter_rows():
+                for row in dataset.map(partial(_answer, task=task), compute=most).iter_rows():
                     answers: Answers | DecidendiError = pickle.loads(row["answers"])
                     if isinstance(answers, DecidendiError):
                         raise answers

@@ -54,7 +54,7 @@ class Team:
         parts = [one.new_zeros(one.numel()) if one.grad is None else one.grad.flatten() for one in learning]
         total = torch.cat([*parts, present]).mul_(share)
         distributed.all_reduce(total)
-        *sums, present = total.split([*map(len, parts), len(learning)])
+        *sums, present = torch.split(total, [*map(len, parts), len(learning)])
         # A weight that no process used keeps no gradient, or AdamW would decay it.
         for parameter, gradient, used in zip(learning, sums, present.tolist(), strict=True):
             parameter.grad = gradient.view_as(parameter) if used else None
