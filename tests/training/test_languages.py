@@ -79,3 +79,17 @@ def test_a_vocabulary_that_covers_the_corpus_is_kept(toy_model):
 )
 def test_words_are_counted_in_any_script(text, count):
     assert count_words(text) == count
+
+
+def test_a_refit_of_the_linear_part_leaves_the_network_its_tokenizer(tiny_encoder):
+    settings = {"encoder": str(tiny_encoder), "channels": 8, "heads": 2, "epochs": 1, "refit_network": False}
+    once, refitted = (
+        decidendi.train(
+            rows("french"), config={"settings": settings, "validation": {"refit": refit}}, progress=False
+        )
+        for refit in (False, True)
+    )
+    changed = {name for name, mark in once.manifest.files.items() if refitted.manifest.files[name] != mark}
+    assert changed == {"linear.safetensors"}
+    card = (refitted.predictor.folder / "README.md").read_text(encoding="utf-8")
+    assert "The linear part, and not the network, was then trained again" in card

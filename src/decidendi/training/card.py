@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from decidendi.corpora.corpus import Corpus
 from decidendi.render.markdown import table
+from decidendi.runtime.ensemble import Stack
 from decidendi.runtime.manifest import Manifest
 from decidendi.training.config import Config
 from decidendi.training.examples import Examples, having
@@ -26,7 +27,7 @@ def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Se
         f"A model for decidendi, of the recipe `{manifest.recipe}`. {manifest.notice}".strip(),
         config.about.strip(),
         "## Data",
-        *_data(config, corpus, selection),
+        *_data(manifest, config, corpus, selection),
         *_metadata(manifest),
         "## Targets",
         table(
@@ -43,10 +44,12 @@ def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Se
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _data(config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]:
-    then = " The model was then trained again on both." if config.validation.refit else ""
+def _data(manifest: Manifest, config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]:
+    then = f" {_refitted(manifest)} then trained again on both." if config.validation.refit else ""
     learnt, held = _count(selection.train), _count(selection.validation)
     yield f"{corpus.name}: {learnt} for training, {held} for validation.{then}"
+    if swapped := len(selection.both) - len(selection.train) - len(selection.validation):
+        yield f"Level 3 learnt from {swapped:,} other cases, taken from the validation split."
     yield from _treatment(config)
     if selection.left_out:
         reasons = "; ".join(f"{count:,} ({reason})" for reason, count in selection.left_out.items())
@@ -64,8 +67,18 @@ def _data(config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]
     yield corpus.credit
 
 
+def _refitted(manifest: Manifest) -> str:
+    own = manifest.settings
+    if own.get("refit_network") is False:
+        return "The linear part, and not the network, was"
+    members = Stack.model_validate({"members": own.get("members", ())}).members
+    if any(member.settings.get("refit_network") is False for member in members):
+        return "All but the network of `scan` was"
+    return "The model was"
+
+
 def _treatment(config: Config) -> Iterator[str]:
-    division, balance = config.corpus, config.balance
+    division, balance, copies = config.corpus, config.balance, config.augment.copies
     if division.split != "official":
         way = "by date" if division.split == "date" else f"at random (seed {division.seed})"
         yield f"The corpus was split {way}, with about {division.test_share:.0%} kept for testing."
@@ -74,7 +87,8 @@ def _treatment(config: Config) -> Iterator[str]:
     steps = {
         "rare labels were oversampled": balance.oversample,
         "labels were weighted by their rarity": balance.class_weights,
-        f"each case gave {config.augment.copies} more with words dropped and swapped": config.augment.copies,
+        f"a case counted for half with every {balance.half_life or 0:g} years of age": balance.half_life,
+        f"each case gave {copies} more, cut or altered at random": copies,
     }
     if taken := [step for step, asked in steps.items() if asked]:
         yield f"In training, {'; '.join(taken)}."

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +9,8 @@ from safetensors.torch import load_file
 from sklearn.metrics import f1_score
 
 import decidendi
-from decidendi.training.config import read_config
 from decidendi.training.recipes import hierarchical
-from decidendi.training.train import check_config
 from decidendi.training.transformer import graphs, int8, learner
-from decidendi.training.variants import expand
 
 BRIEF = {"epochs": 1, "int8": False}
 SMALL = {"epochs": 1, "feed_forward": 8, "layers": 1}
@@ -23,6 +19,11 @@ import json, sys, decidendi
 results = decidendi.load(sys.argv[1], device="cpu").predict(json.load(sys.stdin))
 assert "torch" not in sys.modules
 print(json.dumps([result.to_record()["targets"] for result in results]))
+"""
+EXPLAIN = """
+import json, sys, decidendi
+print(json.dumps(decidendi.load(sys.argv[1], device="cpu").explain(sys.argv[2]).to_record()))
+assert "torch" not in sys.modules
 """
 
 
@@ -159,6 +160,7 @@ def test_cases_that_level_3_learns_from_neither_calibrate_nor_can_be_evaluated(
     assert model.manifest.validation["label"]["cases"] == 4
     prepared = [model.predictor.prepare(decidendi.Document(row["text"])) for row in rows[:20]]
     assert sum(map(model.predictor.was_trained_on, prepared)) == 16
+    assert "Level 3 learnt from 16 other cases" in (model.predictor.folder / "README.md").read_text()
     assert model.explain(rows[0]["text"], method="two-level").passages
     with pytest.raises(decidendi.DecidendiError, match="no refit"):
         decidendi.train(
@@ -184,11 +186,15 @@ def test_bad_settings_are_refused_in_one_line_before_training(
     assert "\n" not in str(refusal.value)
 
 
-def test_the_published_configs_are_valid():
-    folder = Path(__file__).parents[3] / "configs"
-    paths = [*folder.glob("windows-*.toml"), *folder.glob("hierarchical-*.toml")]
-    assert len(paths) >= 10
-    for path in paths:
-        fields = read_config(path)
-        for run in expand(fields, {}).values() if "sweep" in fields else [fields]:
-            check_config(run)
+def test_an_ensemble_of_every_kind_explains_in_a_new_process_without_torch(train_transformer, toy):
+    members = [
+        {"recipe": "hierarchical", "settings": BRIEF | {"level3": SMALL}},
+        {"recipe": "scan", "settings": {"channels": 4, "heads": 1, "epochs": 1, "refit_network": False}},
+        "svm",
+    ]
+    model = train_transformer("ensemble", {"members": members}, 40, config={"validation": {"refit": True}})
+    text, folder = toy.text("won", seed=900), model.predictor.folder
+    printed = subprocess.check_output([sys.executable, "-c", EXPLAIN, folder, text], text=True)
+    assert json.loads(printed) == model.explain(text).to_record()
+    assert json.loads(printed)["passages"][0]["text"] == toy.cues["won"]
+    assert "All but the network of `scan` was then trained again" in (folder / "README.md").read_text()

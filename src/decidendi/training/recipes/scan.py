@@ -34,7 +34,9 @@ def fit(job: Job, settings: Settings) -> Settings:
     if unknown := {*settings.c_by_target, *settings.shares} - {target.name for target in job.targets}:
         raise DecidendiError(f"settings of scan: the corpus has no target {min(unknown)!r}")
     torch.manual_seed(job.seed)
-    vectors = pretrained_vectors(settings.encoder, settings.dimensions, job)
+    # A refit that keeps the network keeps its tokenizer too: one trained afresh would give other ids.
+    learns_network = len(job.validation) > 0 or settings.refit_network
+    vectors = pretrained_vectors(settings.encoder, settings.dimensions, job) if learns_network else None
     tokenizer = job.folder / tokens.FILE
     train, validation = tokenised(job, WordTokenizer(tokenizer), key=tokenizer.read_bytes())
 
@@ -45,7 +47,7 @@ def fit(job: Job, settings: Settings) -> Settings:
     )
     c = _by_column(job, {t.name: settings.c_by_target.get(t.name, settings.c) for t in job.targets})
     weights, biases = fit_logistic(job, train, ngrams, c, settings.contrast, settings.linear_steps)
-    if len(validation) or settings.refit_network:
+    if vectors is not None:
         linear = torch.tensor(
             np.array([ngrams.project(one, weights.numpy()) + biases.numpy() for one in validation])
         )
