@@ -13,12 +13,19 @@ def text(toy):
 
 
 @pytest.mark.parametrize("name", ["windows_model", "hierarchical_model"])
-def test_the_cue_leads_with_a_fall_in_probability(name, request, toy, text):
-    passages = request.getfixturevalue(name).explain(text, target="label", method="two-level").passages
+def test_the_cue_leads_and_each_weight_is_that_of_plain_occlusion(name, request, toy, text):
+    model = request.getfixturevalue(name)
+    passages = model.explain(text, target="label", method="two-level").passages
     assert passages[0].text == toy.cues["won"]
-    assert 0 < passages[0].weight <= 1
-    assert [one.weight for one in passages] == sorted((one.weight for one in passages), reverse=True)
-    assert all(one.text == text[one.start : one.end] for one in passages)
+    assert passages[0].weight > 0
+    assert set(passages) < set(model.explain(text, 1, target="label").passages)
+
+
+@pytest.mark.parametrize("masked", [1, 2])
+def test_a_heading_is_never_cited(windows_model, toy, masked):
+    text = "\n".join(["THE TOWN HALL", *toy.filler(3), "GUARDS AND TRUNCHEONS", *toy.filler(2, seed=1)])
+    passages = windows_model.explain(text, 1, method=TwoLevel(1, masked, 1)).passages
+    assert sorted(one.text for one in passages) == sorted([*toy.filler(3), *toy.filler(2, seed=1)])
 
 
 def test_the_options_and_the_budget(hierarchical_model, text):
@@ -28,7 +35,7 @@ def test_the_options_and_the_budget(hierarchical_model, text):
     assert len(cited(keep_chunks=1, keep_sentences=1)) == 401
     assert 0.1 * 401 < len(cited()) < 0.2 * 401
     first, second = cited(keep_chunks=0.01, mask_sentences=2, keep_sentences=0.01)
-    assert (first.weight, first.end + 1) == (second.weight, second.start)
+    assert first.end + 1 == second.start
     assert sum(len(one.text.split()) for one in cited(0.02)) <= 0.02 * len(text.split())
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.explain import two_level
@@ -11,7 +9,7 @@ from decidendi.explain.explanation import Explanation, Passage
 from decidendi.explain.passages import choose_passages
 from decidendi.explain.salience import load_salience
 from decidendi.explain.two_level import TwoLevel, TwoLevelOcclusion
-from decidendi.runtime.answers import log_odds
+from decidendi.runtime.answers import log_odds_falls
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.prediction import Answer, Prediction
 from decidendi.runtime.predictor import Predictor
@@ -20,7 +18,9 @@ from decidendi.runtime.predictor import Predictor
 class Explainer:
     """Checks its options at once, so that a misspelt one costs no reading."""
 
-    def __init__(self, predictor: Predictor, budget: float, target: str | None, method: str | TwoLevel) -> None:
+    def __init__(
+        self, predictor: Predictor, budget: float, target: str | None, method: str | TwoLevel
+    ) -> None:
         if not 0 < budget <= 1:
             raise DecidendiError(f"the budget is a share of the words, above 0 and at most 1, not {budget}")
         if isinstance(method, str) and method not in ("occlusion", two_level.NAME):
@@ -43,14 +43,10 @@ class Explainer:
             if explained and one.sentences and self._two_level:
                 passages = self._two_level.passages(one, encoded, explained, self._budget)
             elif explained and one.sentences:
-                name, label = explained
-                odds = log_odds(manifest.targets, np.vstack([scores, scorer.occlude(encoded)]))[name]
-                target = manifest.target(name)
-                odds = odds[:, target.labels.index(label)]
+                weights = log_odds_falls(manifest.targets, scores, scorer.occlude(encoded), *explained)
+                target = manifest.target(explained[0])
                 many = target.kind == "multi" or len(target.labels) > 2
-                passages = choose_passages(
-                    one, odds[0] - odds[1:], self._budget, self.salience, one_of_many=many
-                )
+                passages = choose_passages(one, weights, self._budget, self.salience, one_of_many=many)
             explanations.append(Explanation(one, prediction.targets, explained, passages))
         return explanations
 

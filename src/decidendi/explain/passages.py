@@ -39,13 +39,14 @@ def choose_passages(
     ranking = np.argsort(-importance, kind="stable")
     ranking = ranking[proper_sentences(prepared.sentences)[ranking]]
     words = word_counts(prepared)
-    passages = []
-    for index in fill(ranking.tolist(), words, budget * sum(words)):
-        start, end = prepared.spans[index]
-        weight, text = round(float(weights[index]), 6), prepared.document.text[start:end]
-        page = prepared.document.page_at(start)
-        passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text, page))
-    return tuple(passages)
+    chosen = fill(ranking.tolist(), words, budget * sum(words))
+    return tuple(cite(prepared, index, weights[index]) for index in chosen)
+
+
+def cite(prepared: Prepared, sentence: int, weight: float) -> Passage:
+    (start, end), document = prepared.spans[sentence], prepared.document
+    paragraph, page = prepared.paragraph_at(start), document.page_at(start)
+    return Passage(start, end, paragraph, round(float(weight), 6), document.text[start:end], page)
 
 
 def blend(effect: Floats, salience: Floats, effect_share: float) -> Floats:

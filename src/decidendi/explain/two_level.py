@@ -10,9 +10,10 @@ import numpy as np
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.explain.explanation import Passage
-from decidendi.explain.passages import fill, word_counts
+from decidendi.explain.passages import cite, fill, word_counts
+from decidendi.explain.prose import proper_sentences
 from decidendi.runtime import answers
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.arrays import Bools, Floats
 from decidendi.runtime.metadata import MetadataScorer
 from decidendi.runtime.predictor import Predictor
 
@@ -67,39 +68,39 @@ class TwoLevelOcclusion:
     def passages(
         self, prepared: Prepared, encoded: Any, explained: tuple[str, str], budget: float
     ) -> tuple[Passage, ...]:
-        """A weight is how far the label's probability for the chunk falls when the sentence is masked."""
+        """The published score picks and ranks the sentences. Their weights are those of plain occlusion."""
         lead = len(self._manifest.inputs.metadata)
-        weights: dict[int, float] = {}
-        for sentences, fall in self._kept(encoded[0] if lead else encoded, lead, *explained):
-            for sentence in sentences:
-                # Where chunks overlap, a sentence is weighed in both.
-                weights[sentence - lead] = max(fall, weights.get(sentence - lead, -math.inf))
-        ranking, words = sorted(weights, key=lambda index: (-weights[index], index)), word_counts(prepared)
-        passages = []
-        for index in fill(ranking or [0], words, budget * sum(words)):
-            start, end = prepared.spans[index]
-            weight, text = round(weights.get(index, 0.0), 6), prepared.document.text[start:end]
-            page = prepared.document.page_at(start)
-            passages.append(Passage(start, end, prepared.paragraph_at(start), weight, text, page))
-        return tuple(passages)
+        encoded = encoded[0] if lead else encoded
+        citable = np.concatenate([np.zeros(lead, dtype=bool), proper_sentences(prepared.sentences)])
+        scores: dict[int, float] = {}
+        for sentence, fall in self._kept(encoded, citable, *explained):
+            # Where chunks overlap, a sentence is scored in both.
+            scores[sentence] = max(fall, scores.get(sentence, -math.inf))
+        ranking = sorted(scores, key=lambda index: (-scores[index], index)) or [int(citable.argmax())]
+        words = [0] * lead + word_counts(prepared)
+        chosen = fill(ranking, words, budget * sum(words))
+        whole, masked = self._scorer.combine(encoded), self._scorer.occlude_sentences(encoded, chosen)
+        falls = answers.log_odds_falls(self._manifest.targets, whole, masked, *explained)
+        return tuple(cite(prepared, index - lead, fall) for index, fall in zip(chosen, falls, strict=True))
 
-    def _kept(self, encoded: "Encoded", lead: int, name: str, label: str) -> Iterator[tuple[range, float]]:
+    def _kept(self, encoded: "Encoded", citable: Bools, name: str, label: str) -> Iterator[tuple[int, float]]:
+        """Each sentence of the runs kept, with the fall in its chunk's probability when its run is masked."""
         scorer, options, step = self._scorer, self._options, self._options.mask_sentences
         column = self._manifest.target(name).labels.index(label)
-        left = answers.log_odds(self._manifest.targets, scorer.occlude_windows(encoded))[name][:, column]
+        whole, zeroed = scorer.combine(encoded), scorer.occlude_windows(encoded)
+        by_chunk = answers.log_odds_falls(self._manifest.targets, whole, zeroed, name, label)
         [cut] = scorer.reader.cutter.cut([encoded.sentences])
-        for chunk in _highest(-left, options.keep_chunks):
+        for chunk in _highest(by_chunk, options.keep_chunks):
             own = cut.sentences_of(chunk)
-            starts = range(max(own.start, lead), own.stop, step)
-            runs = [range(start, min(start + step, own.stop)) for start in starts]
-            if runs:
+            starts = range(max(own.start, len(self._manifest.inputs.metadata)), own.stop, step)
+            every = (range(start, min(start + step, own.stop)) for start in starts)
+            if runs := [run for run in every if citable[run.start : run.stop].any()]:
                 masked = scorer.reader.encode([cut.without(chunk, run) for run in runs])
                 scores = scorer.window_scores(np.vstack([encoded.vectors[chunk], masked]))
                 chances = answers.probabilities(self._uncalibrated, scores)[name][:, column]
                 falls = chances[0] - chances[1:]
-                yield from (
-                    (runs[index], float(falls[index])) for index in _highest(falls, options.keep_sentences)
-                )
+                for index in _highest(falls, options.keep_sentences):
+                    yield from ((one, float(falls[index])) for one in runs[index] if citable[one])
 
 
 def _highest(values: Floats, share: float) -> list[int]:

@@ -32,6 +32,14 @@ def log_odds(targets: Sequence[Target], scores: Floats) -> dict[str, Floats]:
     return odds
 
 
+def log_odds_falls(targets: Sequence[Target], whole: Floats, parts: Floats, name: str, label: str) -> Floats:
+    """How far a label's log-odds fall from a document's scores to each row of `parts`."""
+    labels = next(target.labels for target in targets if target.name == name)
+    odds = log_odds(targets, np.vstack([whole, parts]))[name][:, labels.index(label)]
+    falls: Floats = odds[0] - odds[1:]
+    return falls
+
+
 def probabilities(targets: Sequence[Target], scores: Floats) -> dict[str, Floats]:
     return {name: np.exp(-np.logaddexp(0, -odds)) for name, odds in log_odds(targets, scores).items()}
 

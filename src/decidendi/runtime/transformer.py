@@ -54,16 +54,19 @@ class WindowsScorer:
         return self._combine(encoded.vectors)
 
     def occlude(self, encoded: Encoded) -> Floats:
+        return self.occlude_sentences(encoded, range(len(encoded.sentences)))
+
+    def occlude_sentences(self, encoded: Encoded, sentences: Sequence[int]) -> Floats:
         """Only the windows that hold a sentence are encoded again: one, or two where they overlap."""
         [cut] = self.reader.cutter.cut([encoded.sentences])
-        scores = np.tile(self.combine(encoded), (len(encoded.sentences), 1))
-        changes = [(row, places) for row in range(len(scores)) if (places := cut.windows_of(row))]
+        scores = np.tile(self.combine(encoded), (len(sentences), 1))
+        changes = [(row, one, places) for row, one in enumerate(sentences) if (places := cut.windows_of(one))]
         vectors = encoded.vectors.copy()
         for start in range(0, len(changes), _OCCLUDED_AT_ONCE):
             block = changes[start : start + _OCCLUDED_AT_ONCE]
-            masked = [cut.without(place, range(row, row + 1)) for row, places in block for place in places]
+            masked = [cut.without(place, range(one, one + 1)) for _, one, places in block for place in places]
             fresh = iter(self.reader.encode(masked))
-            for row, places in block:
+            for row, _, places in block:
                 vectors[places] = [next(fresh) for _ in places]
                 scores[row] = self._combine(vectors)
                 vectors[places] = encoded.vectors[places]
