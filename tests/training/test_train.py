@@ -45,6 +45,33 @@ def test_a_target_is_learnt_from_the_cases_that_have_it(toy, tiny_encoder):
         assert model.predict(toy.text("won", region, seed=999)).targets["region"].predicted == region
 
 
+def test_the_outcome_is_the_first_target_and_so_the_one_explained(toy):
+    rows = [row | {"Outcome": row["label"]} for row in toy.rows(40)]
+    model = decidendi.train(rows, recipe="bayes", labels=["region", "topics", "Outcome"], progress=False)
+    assert [target.name for target in model.manifest.targets] == ["Outcome", "region", "topics"]
+    assert model.explain(toy.text("won")).explained[0] == "Outcome"
+
+
+def test_the_linear_part_s_penalty_by_target_and_by_contrast(toy, tiny_encoder):
+    from safetensors.numpy import load_file
+
+    from decidendi.runtime.scan import unpacked
+
+    def weights(**settings):
+        settings |= {"channels": 4, "heads": 1, "epochs": 1, "shares": {"label": [1, 0], "region": [1, 0]}}
+        model = quick(toy.rows(40), tiny_encoder, {"settings": settings}, labels=["label", "region"])
+        return np.abs(unpacked(load_file(model.predictor.folder / "linear.safetensors")))
+
+    plain, stiff, eased = (
+        weights(contrast=0),
+        weights(contrast=0, c_by_target={"label": 0.01}),
+        weights(contrast=1),
+    )
+    assert stiff[:, :2].sum() < plain[:, :2].sum() / 10
+    assert stiff[:, 2:].sum() == pytest.approx(plain[:, 2:].sum(), rel=0.1)
+    assert np.median(eased[:, 0]) / eased[:, 0].max() < np.median(plain[:, 0]) / plain[:, 0].max() / 2
+
+
 def test_one_seed_gives_one_model_whatever_the_test_split_holds(toy, tiny_encoder):
     rows = toy.rows(60)
     changed = [
@@ -95,10 +122,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     [tokens] = predictor.scorer.encode([predictor.prepare(Document(toy.text("won", sentences=400)))])
     network = trained[0](*map(torch.from_numpy, network_inputs(tokens))).detach().numpy()
     linear = load_file(predictor.folder / "linear.safetensors")
-    expected = (
-        Ngrams(linear["keys"], linear["idf"]).project(tokens, unpacked(linear))
-        + linear["biases"]
-    )
+    expected = Ngrams(linear["keys"], linear["idf"]).project(tokens, unpacked(linear)) + linear["biases"]
     np.testing.assert_allclose(predictor.scorer.combine(tokens), network + expected, atol=1e-4)
 
 
@@ -108,6 +132,7 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
         ({"recipe": "magic"}, "unknown recipe 'magic'"),
         ({"epoks": 3}, "config: epoks: no such key"),
         ({"settings": {"heads": 0}}, "settings of scan: heads: Input should be greater than 0"),
+        ({"settings": {"c_by_target": {"verdict": 1}}}, "the corpus has no target 'verdict'"),
         ({"targets": {"verdict": {}}}, "targets.verdict: the corpus has only label"),
         ({"targets": {"label": {"within": "label"}}}, "only a multi-label target"),
         ({"validation": {"cases": "latest"}}, "do not all have a year"),

@@ -13,9 +13,10 @@ MOST_LABELS = 1000
 
 
 def find_targets(cases: Sequence[Case], rules: Mapping[str, TargetRules]) -> tuple[Target, ...]:
-    """In the order of the cases' own labels, the fullest case first."""
+    """The outcome, since `explain` speaks to the first target, then the rest in the fullest case's order."""
     fullest_first = sorted(cases, key=lambda case: -len(case.labels))
     names = list(dict.fromkeys(name for case in fullest_first for name in case.labels))
+    names.sort(key=lambda name: name.casefold() != "outcome")
     if unknown := [name for name in rules if name not in names]:
         raise DecidendiError(f"config: targets.{unknown[0]}: the corpus has only {', '.join(names)}")
     targets = {name: _target(name, cases, rules.get(name, TargetRules())) for name in names}
