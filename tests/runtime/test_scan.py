@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from decidendi import Document
+from decidendi.runtime.scan import packed, unpacked
 from decidendi.runtime.tokens import BREAK, WordTokenizer, read_tokenizer
 
 WORDS = ["Guards", "beat", "him", "the", "old", "mill", "healthy", "zq", "\u200d", "[SEP]", "é", "."]
@@ -51,3 +52,12 @@ def test_a_score_does_not_depend_on_the_batch(toy, toy_model, others):
     text = toy.text("won", "land")
     batch = [toy.text("lost", sentences=7 * n, seed=n) for n in range(others)]
     assert toy_model.predict([*batch, text, *batch])[others].targets == toy_model.predict(text).targets
+
+
+@given(st.lists(st.floats(-100, 100, width=32), min_size=1, max_size=20))
+def test_a_weight_packed_in_a_byte_loses_least_near_zero(values):
+    weights = np.column_stack([values, np.array(values) / 1000, np.zeros(len(values))]).astype(np.float32)
+    arrays, largest = packed(weights), np.abs(weights).max(axis=0)
+    assert arrays["weights"].dtype == np.int8
+    step = np.sqrt(np.abs(weights) * largest) / 127 + largest / 127**2
+    assert (np.abs(unpacked(arrays) - weights) <= step + 1e-12).all()

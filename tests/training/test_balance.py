@@ -3,7 +3,7 @@ import pytest
 
 import decidendi
 from decidendi.training.augmentation import augmented
-from decidendi.training.balance import class_weighted, oversampled
+from decidendi.training.balance import class_weighted, oversampled, recency_weighted
 from decidendi.training.config import Augment, Config
 from decidendi.training.loss import label_tensors
 from decidendi.training.progress import Progress
@@ -71,3 +71,17 @@ def test_each_changes_what_is_learnt_and_not_the_base_rates(rows, recipe, tiny_e
         assert manifest.files != plain.files
         assert manifest.targets[0].base_rates == plain.targets[0].base_rates
         assert manifest.validation["label"]["cases"] == plain.validation["label"]["cases"]
+
+
+def test_a_case_that_is_a_half_life_older_counts_for_half(rows):
+    dated = [row | {"year": 2000 + 7 * (n % 2)} for n, row in enumerate(rows)]
+    weights = recency_weighted(chosen(dated, "label")[0], 7).loss_weights[:, 0]
+    np.testing.assert_allclose(weights, [2 / 3, 4 / 3] * 25, rtol=1e-6)
+    with pytest.raises(decidendi.DecidendiError, match="do not all have a year"):
+        recency_weighted(chosen(rows, "label")[0], 7)
+
+
+def test_a_copy_counts_for_its_share_of_the_original(rows):
+    examples = class_weighted(*chosen(rows, "label"))
+    weights = augmented(examples, Augment(copies=1, weight=0.25), 0).loss_weights
+    np.testing.assert_allclose(weights, np.vstack([examples.loss_weights, examples.loss_weights / 4]))

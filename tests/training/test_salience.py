@@ -2,6 +2,7 @@ import json
 import random
 import zipfile
 
+import numpy as np
 import pytest
 
 import decidendi
@@ -45,6 +46,19 @@ def test_salience_reorders_passages_and_changes_no_figure(toy, toy_model, corpus
     assert not all("mill" in passage.text for passage in before.passages[1:4])
     assert (tmp_path / "model" / FILE).stat().st_size < 1_500_000
     assert (tmp_path / "model" / "README.md").read_text(encoding="utf-8").count("## Passages") == 1
+
+
+def test_salience_can_go_by_paragraph_rise_and_stiffen(toy, corpus):
+    def learnt(**keys):
+        config = Config(salience=HEADNOTES["salience"] | keys)
+        return learn_salience(corpus, load_corpus(corpus), config, Progress(False)).salience
+
+    prepared = prepare(Document("\n\n".join(" ".join(toy.filler(2, seed)) for seed in range(10))), None)
+    plain = learnt()
+    scores = plain(prepared)
+    np.testing.assert_allclose(learnt(by_paragraph=1)(prepared), scores.reshape(10, 2).mean(1).repeat(2))
+    np.testing.assert_allclose(learnt(rise=2)(prepared), scores + np.linspace(0, 2 * scores.std(), 20))
+    assert learnt(stiffness=1e5)(prepared).std() < scores.std() / 2
 
 
 def test_training_learns_it_with_any_recipe(corpus):
@@ -95,5 +109,6 @@ def test_judgments_of_test_cases_and_those_without_an_id_are_left_out(toy, tmp_p
                 toy.filler(9, seed), f"(see paragraph {random.Random(seed).randint(11, 19)} above)"
             )
             archive.writestr(name, json.dumps({"full_text": text}) if name.endswith("json") else text)
+        archive.writestr("001-14.json", json.dumps({"full_text": None}))
     config = Config(court="ecthr", salience={"judgments": "whole.zip"})
     assert learn_salience(corpus, load_corpus(corpus), config, Progress(False)).sources.total() == 12
