@@ -3,9 +3,12 @@ import os
 import random
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from decidendi.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -161,3 +164,14 @@ def windows_model(train_transformer):
 def hierarchical_model(train_transformer):
     level3 = {"epochs": 15, "feed_forward": 32, "layers": 1, "learning_rate": 1e-3}
     return train_transformer("hierarchical", HASTY | {"level3": level3})
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=exit.value.code, out=out, err=err)
+
+    return run

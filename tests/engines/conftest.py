@@ -1,11 +1,8 @@
 import json
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-
-from decidendi.cli import main
 
 BATCH = 4000
 PROGRAM = f"""
@@ -31,14 +28,3 @@ def cases(tmp_path, monkeypatch, toy):
 def command():
     """Starts the command in a process of its own, with batches of the same size."""
     return [sys.executable, "-c", PROGRAM]
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as exit:
-            main([str(argument) for argument in arguments])
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=exit.value.code, out=out, err=err)
-
-    return run
