@@ -12,7 +12,7 @@ MAX_PAGES = 10_000
 MAX_UNPACKED = 1_000_000_000
 """For a zip archive."""
 MAX_OFFICE_BYTES = 250_000_000
-"""For a Word or Excel file once unpacked. A workbook's texts must all be in memory."""
+"""For a PDF, Word or Excel file once unpacked. A workbook's texts must all be in memory."""
 MAX_RATIO = 100
 """How many times its own size a file may unpack to, once past MAX_BYTES. Text packs to a third or a fifth."""
 

@@ -1,3 +1,4 @@
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -80,3 +81,17 @@ def test_many_threads_may_read_a_pdf_of_any_name(write, upload, name):
     with ThreadPoolExecutor(4) as pool:
         texts = list(pool.map(lambda _: upload(data, name), range(8)))
     assert texts == [[("The applicant was held for a very long time. " * 80).strip() + "\n"]] * 8
+
+
+def with_stream(write, entries, megabytes):
+    packer = zlib.compressobj()
+    packed = b"".join(packer.compress(b" " * 10**6) for _ in range(megabytes)) + packer.flush()
+    stream = b"\n9 0 obj << /Filter /FlateDecode %b >> stream\r\n%b\nendstream endobj\n" % (entries, packed)
+    return write.pdf([write.line("He was held.", 700)]).replace(b"trailer", stream + b"trailer")
+
+
+def test_a_pdf_that_inflates_out_of_all_proportion_is_refused_but_pictures_do_not_count(write, upload):
+    [message] = upload(with_stream(write, b"", 70), "a.pdf")
+    assert message.startswith("a.pdf: unpacks to over 100 times its size")
+    assert upload(with_stream(write, b"/Subtype/Image", 70), "a.pdf") == ["He was held.\n"]
+    assert upload(with_stream(write, b"", 5), "a.pdf") == ["He was held.\n"]

@@ -6,6 +6,7 @@ from decidendi.documents.document import Document
 from decidendi.documents.formats.pdf.furniture import strip_furniture
 from decidendi.documents.formats.pdf.pages import Page, read_pages
 from decidendi.documents.formats.pdf.reflow import reflow
+from decidendi.documents.formats.pdf.streams import check_streams
 from decidendi.documents.limits import read_whole
 from decidendi.errors import DecidendiError
 
@@ -16,7 +17,9 @@ _MOST_SCANNED = 0.2
 
 
 def read_pdf(stream: io.BufferedReader, source: str) -> Document:
-    pages = strip_furniture(read_pages(read_whole(stream, source), source))
+    data = read_whole(stream, source)
+    check_streams(data, source)
+    pages = strip_furniture(read_pages(data, source))
     scanned = [number for number, page in enumerate(pages, start=1) if _is_scan(page)]
     if not any(page.lines for page in pages) or len(scanned) == len(pages):
         cause = "has no text layer, as a scan has none"
