@@ -131,3 +131,9 @@ def test_a_later_format_is_refused(tmp_path):
     path.write_text(json.dumps({"format": "decidendi-ecthr/2", "text": "Facts.", "outcome": "violation"}))
     with pytest.raises(DecidendiError, match="has the format 'decidendi-ecthr/2'"):
         decidendi.load_corpus(path)
+
+
+def test_a_press_release_is_left_out_as_what_it_is(build, judgment):
+    row = json.dumps({"id": "release", "doctype": "PR", "text": judgment(2)})
+    _, messages = build({"1.txt": judgment(1), "more.jsonl": row})
+    assert "Left out 1: neither a judgment nor a decision (release)" in messages

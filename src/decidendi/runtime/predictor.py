@@ -59,7 +59,9 @@ class Predictor:
     def _unfit(self, prepared: Prepared) -> Withheld | None:
         """Why every target is withheld."""
         if not prepared.sentences:
-            return Withheld("nothing is left to read once what a model may not see is set aside")
+            reasons = ", ".join(dict.fromkeys(span.reason for span in prepared.removed))
+            cause = "nothing is left to read once what a model may not see is set aside"
+            return Withheld(f"{cause} ({reasons})" if reasons else cause)
         for column in self.manifest.needs:
             if not prepared.document.metadata.get(column):
                 return Withheld(f"this model also reads {column!r}: give it in a table's column of that name")

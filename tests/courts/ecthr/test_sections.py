@@ -122,3 +122,21 @@ def test_the_commissions_opinion_goes_though_it_has_no_heading():
 def test_facts_under_their_heading_lose_only_what_is_appended():
     facts = f"My client was held.\nTHE FACTS\n{FACTS}"
     assert parts(facts + REASONING + RULING)[:2] == (facts.split(), ["reasoning", "ruling"])
+
+
+@pytest.mark.parametrize(
+    "masthead",
+    [
+        "EUROPEAN COURT OF HUMAN RIGHTS\n\n12\n\n3.4.2007\n\nPress release issued by the Registrar\n",
+        ".s1A { margin-top:0pt } 12&#xa0; 3.4.2010 Communiqué du Greffier ",
+        "Information Note on the Court’s case-law 203\n",
+        "Note d’information sur la jurisprudence de la Cour 42\n",
+    ],
+)
+def test_nothing_is_kept_of_the_registrys_summary_of_a_case(masthead):
+    kept, reasons, _ = parts(f"{masthead}{FACTS}Conclusion: violation (unanimously).")
+    assert (kept, reasons) == ([], ["Registry's summary of a decided case"])
+
+
+def test_facts_that_cite_a_press_release_are_kept():
+    assert not find_sections(f"He read a press release issued by the Registrar.\n{FACTS}").removed

@@ -29,9 +29,10 @@ class Entry:
 
 def make_entry(document: Document, record: Record, spool: Spool) -> Entry | str:
     # Information notes, press releases and summaries tell the result in words that no heading sets apart.
-    if record.item_id.startswith(("002", "003")) or record.doctype[2:] not in ("", "JUD", "DEC"):
+    is_summary = record.item_id.startswith(("002", "003"))
+    if is_summary or (record.doctype and record.doctype[2:] not in ("JUD", "DEC")):
         return "neither a judgment nor a decision"
-    if record.doctype == "PR" or record.language not in ("", "ENG", "FRE"):
+    if record.language not in ("", "ENG", "FRE"):
         return "not in the Court's own English or French"
     prepared = prepare(document, "ecthr")
     labels, origin = _labels(record, prepared)

@@ -46,9 +46,18 @@ _ARGUMENT = re.compile(
     r"|(?i:(?:on\s+)?(?:the\s+)?alleged\s+(?:violation|breach)|admissibility|sur\s+la\s+violation))"
 )
 _ARGUMENT_OR_TITLE = re.compile(rf"{_ARGUMENT.pattern}|\s+(?:I\s?\.\s+)?[A-Z]{{3}}")
+# The masthead, after any style rules and a few words in capitals. A case that only cites one has prose first.
+_SUMMARY = re.compile(
+    r"(?:\s*+\.\w++\s*+\{[^{}]*+\})*+(?:&#xa0;|[^a-z]){0,300}?"
+    r"(?i:(?:press\s+release\s+)?issued\s+by\s+the\s+Registrar|Communiqué\s+(?:de\s+presse\s+)?du\s+Greffi"
+    r"|Information\s+Note\s+on\s+the\s+Court|Note\s+d\s?['’]\s?information\s+sur\s+la\s+jurisprudence)"
+)
 
 
 def find_sections(text: str) -> Sections:
+    # A press release or an information note tells the result throughout, under no heading that sets it apart.
+    if _SUMMARY.match(text):
+        return Sections((Removed(0, len(text), "Registry's summary of a decided case"),))
     quotations = Quotations(text)
     headings = find_headings(text)
     opening = find_opening(text, headings)
