@@ -27,6 +27,7 @@ from decidendi.errors import DecidendiError
 
 GOLD = Path(__file__).with_name("india_disposals.csv")
 MOST_REASONING_LOST = 2000
+FRONT = ("title", "headnote", "title and counsel")
 
 Checks = Iterator[tuple[str, bool]]
 
@@ -34,7 +35,7 @@ Checks = Iterator[tuple[str, bool]]
 def read(text: str) -> tuple[int, int, str]:
     """Where the text that is kept starts and ends, and the outcome."""
     sections = find_sections(text)
-    start = max((span.end for span in sections.removed if span.reason != "disposal"), default=0)
+    start = max((span.end for span in sections.removed if span.reason in FRONT), default=0)
     end = min((span.start for span in sections.removed if span.reason == "disposal"), default=len(text))
     return start, end, str(sections.stated.get("outcome", ""))
 

@@ -71,6 +71,26 @@ def test_an_order_that_directions_follow_goes_with_the_closing_formula():
     assert not prepared.stated
 
 
+@pytest.mark.parametrize(
+    "announcement",
+    [
+        "For the reasons that follow, we allow the appeal.",
+        "We allowed this appeal at the close of the hearing, and now give our reasons.",
+        "In my opinion this appeal should succeed.",
+    ],
+)
+def test_a_result_that_the_opening_announces_goes(announcement):
+    prepared = read(f"{COUNSEL}{DELIVERED}{announcement}\n{BODY}The appeal is allowed.")
+    assert prepared.text == read(BODY, None).text
+    assert "announced result" in [span.reason for span in prepared.removed]
+
+
+def test_what_the_opening_says_of_the_court_below_stays():
+    history = "The High Court dismissed the appeal. Both appeals are disposed of by this judgment.\n"
+    prepared = read(f"{COUNSEL}{DELIVERED}{history}{BODY}{DIRECTIONS}The appeal is allowed.")
+    assert prepared.text.startswith(read(history, None).text)
+
+
 PIECES = [
     HEADNOTE,
     COUNSEL,

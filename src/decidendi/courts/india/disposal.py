@@ -41,13 +41,13 @@ def find_disposal(text: str, body: int) -> Disposal | None:
     last_pages = max(body, end - _LAST_PAGES)
     signatures = list(_SIGNATURE.finditer(text, last_pages))
     whole = bool(signatures or _LAST_WORDS.search(text, max(body, end - _LAST_LINES)))
-    if not whole and not any(_decides(one) for _, _, one in _sentences(text, body, end, _LAST_LINES)):
+    if not whole and not any(_decides(one) for _, _, one in own_sentences(text, body, end, _LAST_LINES)):
         return None
 
     # The registry's record, after the signatures, states the result again: the judgment's own comes first.
     record = _RECORD.search(text, signatures[0].end()) if signatures else None
     end = record.start() if record else end
-    sentences = _sentences(text, body, end, _LAST_PAGES)
+    sentences = own_sentences(text, body, end, _LAST_PAGES)
     closing = [(start, stop) for start, stop, one in sentences if any(find_orders(one)) or gives_relief(one)]
     # "Pending applications are disposed of" can stand pages after the order that decides the case.
     deciding = [start for start, _, one in sentences if _decides(one)]
@@ -69,7 +69,7 @@ def _decides(sentence: str) -> bool:
     return any(order.case != "application" or order.reported for order in find_orders(sentence))
 
 
-def _sentences(text: str, body: int, end: int, length: int) -> list[tuple[int, int, str]]:
+def own_sentences(text: str, body: int, end: int, length: int) -> list[tuple[int, int, str]]:
     """The sentences in the last `length` characters, less those that the Court quotes."""
     offset = max(body, end - length)
     part = text[offset:end]

@@ -8,6 +8,7 @@ import re
 from decidendi.courts.court import Removed, Sections
 from decidendi.courts.india.disposal import find_disposal
 from decidendi.courts.india.labels import TARGET
+from decidendi.courts.india.opening import find_announcements
 
 _HEADNOTE = re.compile(
     r"^[ \t]*+(?i:head ?notes?)[†*]?[ \t]*+(?::|\r?$)|\bHEAD ?NOTES? ?:|^[ \t]*+HELD ?[:,(]", re.M
@@ -45,6 +46,9 @@ def find_sections(text: str) -> Sections:
     removed = [Removed(0, headnote.start, "title"), headnote] if headnote else []
     removed.append(Removed(title, body, "title and counsel"))
     if disposal:
+        removed += [
+            Removed(*span, "announced result") for span in find_announcements(text, body, disposal.start)
+        ]
         removed.append(Removed(disposal.start, len(text), "disposal"))
     stated = {TARGET: disposal.outcome} if disposal and disposal.outcome else {}
     return Sections(tuple(span for span in removed if span.start < span.end), stated)
