@@ -34,7 +34,7 @@ def test_explanations_make_c2_in_the_order_of_the_text(write, predict):
 
 
 def test_a_withheld_case_is_not_left_out_silently(write, predict):
-    with pytest.raises(DecidendiError, match="--answer-all"):
+    with pytest.raises(DecidendiError, match="must answer every case"):
         write(predict(outcome=Withheld("too short")))
 
 

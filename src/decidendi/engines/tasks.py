@@ -88,11 +88,13 @@ class Predict:
 
         model, write = load(self.model, self.device), WRITERS[self.format]
         manifest, explaining = model.manifest, self.explaining
+        # A submission has no way to withhold a case.
+        answer_all = self.answer_all or self.format == "legaleval"
 
         def answer(documents: Iterable[Document | DecidendiError]) -> Iterable[Any]:
             if explaining:
-                return model.explain_each(documents, **vars(explaining), answer_all=self.answer_all)
-            return model.predict_each(documents, answer_all=self.answer_all)
+                return model.explain_each(documents, **vars(explaining), answer_all=answer_all)
+            return model.predict_each(documents, answer_all=answer_all)
 
         answer([])
         transformer = any(model.predictor.folder.rglob(windows.FILE))

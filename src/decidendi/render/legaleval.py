@@ -19,7 +19,9 @@ def write_legaleval(predictions: Iterable[Prediction], manifest: Manifest, file:
     for place, prediction in enumerate(predictions):
         answer = prediction.targets[target]
         if isinstance(answer, Withheld):
-            raise DecidendiError(f"{prediction.id}: a submission must answer every case: give --answer-all")
+            raise DecidendiError(
+                f"{prediction.id}: a submission must answer every case, and this is withheld"
+            )
         accepted = answer.predicted in (ACCEPTED, "1")
         row = {"uid": _uid(prediction)}
         if isinstance(prediction, Explanation):
