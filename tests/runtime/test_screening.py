@@ -30,6 +30,27 @@ def test_the_cause_does_not_depend_on_length(text, cause, times):
     assert screen([text] * times) == cause
 
 
+def test_a_french_text_that_quotes_english_at_length_is_not_english():
+    french = "Les requérants furent refoulés après leur arrivée, et leurs recours restèrent sans réponse."
+    english = (
+        "The police told them that they were to leave the port by the ship on which they had come to it."
+    )
+    assert screen([french, english] * 20) == NOT_ENGLISH
+    assert screen([french, *[english] * 4, "The applicants lost their appeal in court."] * 20) is None
+
+
+def test_terms_of_litigation_count_though_the_sample_misses_them():
+    sentences = [RECIPE] * 600
+    sentences[1:100:10] = ["The appellant asked the court and the tribunal, on appeal, for a writ."] * 10
+    assert screen(sentences) is None
+
+
+def test_a_press_release_is_withheld_with_the_cause():
+    text = "Press release issued by the Registrar\nThe Court held that the applicant had been tortured."
+    for answer in decidendi.load("ecthr").predict(text).targets.values():
+        assert "Registry's summary" in answer.reason
+
+
 def test_a_bundled_model_withholds_every_target_unless_told_to_answer():
     model = decidendi.load("ecthr")
     assert set(model.predict(RECIPE * 50).targets.values()) == {decidendi.Withheld(NO_CASE)}

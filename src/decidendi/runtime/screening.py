@@ -61,14 +61,17 @@ def screen(sentences: Sequence[str]) -> str | None:
         return NO_PROSE
     known = sum(count for word, count in words.items() if word in weights)
     grammar = sum(words[word] for word in GRAMMAR)
-    if known < (0.6 if grammar >= 0.15 * total else 0.8) * total or not total:
+    # A few rare words weigh much in a short text. In a long one, so many are another language's.
+    least_known = 0.8 if grammar < 0.15 * total else 0.6 if total < 200 else 0.7
+    if known < least_known * total or not total:
         return NOT_ENGLISH
     if total >= 50 and grammar < 0.08 * total:
         return NO_PROSE
-    # A case on the tax on sugar is mostly about sugar.
-    terms = [words[term] for term in _LITIGATION.split() if term in words]
-    litigated = len(terms) >= 3 and sum(terms) >= 0.004 * total
-    return None if litigated or _seems_a_case(words, weights) else NO_CASE
+    if _is_litigated(words) or _seems_a_case(words, weights):
+        return None
+    # Terms of litigation are so few that a sample can miss them.
+    whole = Counter(word for sentence in sentences for word in _WORD.findall(sentence.lower()))
+    return None if _is_litigated(whole) else NO_CASE
 
 
 def shares(words: Mapping[str, int]) -> dict[str, float]:
@@ -76,6 +79,12 @@ def shares(words: Mapping[str, int]) -> dict[str, float]:
     roots = {word: math.sqrt(count) for word, count in words.items()}
     total = sum(roots.values())
     return {word: root / total for word, root in roots.items()}
+
+
+def _is_litigated(words: Counter[str]) -> bool:
+    """A case on the tax on sugar is mostly about sugar."""
+    terms = [words[term] for term in _LITIGATION.split() if term in words]
+    return len(terms) >= 3 and sum(terms) >= 0.004 * words.total()
 
 
 def _seems_a_case(words: Mapping[str, int], weights: Mapping[str, int]) -> bool:
