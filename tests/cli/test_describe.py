@@ -49,3 +49,9 @@ def test_the_plot(run):
     assert run("corpus", "describe", "cases.jsonl", "--plot=plot.SVG").status == 0
     assert "$a^$ &lt;b&gt;" in Path("plot.SVG").read_text(encoding="utf-8")
     assert "end the name in .svg" in run("corpus", "describe", "cases.jsonl", "--plot=cases.jsonl").err
+
+
+def test_a_script_without_spaces_has_words_too(run):
+    write([{"text": "申请人被拘留了十四天", "label": "won"}])
+    record = json.loads(run("corpus", "describe", "cases.jsonl", "--format=json").out)
+    assert record["splits"]["train"]["words"]["most"] == 5

@@ -9,6 +9,7 @@ import numpy as np
 
 from decidendi.corpora.corpus import Case, Corpus
 from decidendi.corpora.years import case_years, is_dated
+from decidendi.documents.words import count_words
 
 LEAST_GAP = 0.1
 """Two splits differ in time if, by some year, their shares of cases lie this far apart, and not by chance."""
@@ -89,7 +90,7 @@ class Description:
 def describe_corpus(corpus: Corpus, track: Callable[[Sequence[Case]], Iterable[Case]] = iter) -> Description:
     words, years = defaultdict(list), defaultdict(list)
     for case, year in zip(track(corpus.cases), case_years(corpus.cases), strict=True):
-        words[case.split].append(len(case.read_text().split()))
+        words[case.split].append(count_words(case.read_text()))
         if year is not None:
             years[case.split].append(year)
     names = [name for name in dict.fromkeys([*_ORDER, *sorted(words)]) if name in words]
