@@ -13,6 +13,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_NAME = 30
 _MOST_NAMES = 20
 
+NO_TEXT = "the text is empty"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -86,7 +88,7 @@ def cell_text(value: object) -> str:
 def text_fault(text: str) -> str | None:
     if len(text) > MAX_CHARACTERS:
         return TOO_LONG
-    return None if text and not text.isspace() else "the text is empty"
+    return None if text and not text.isspace() else NO_TEXT
 
 
 def no_column(wanted: str, found: Iterable[str]) -> str:

@@ -15,6 +15,8 @@ from decidendi.corpora.rationales import Cited, read_gold, read_headnotes
 from decidendi.courts.preparation import Prepared, prepare
 from decidendi.courts.registry import get_court
 from decidendi.documents.document import Document
+from decidendi.documents.reading import read_inputs
+from decidendi.documents.row import NO_TEXT
 from decidendi.errors import DecidendiError
 from decidendi.explain.salience import Salience
 from decidendi.explain.salience_features import Wording
@@ -143,7 +145,7 @@ def _marked(source: CorpusSource, corpus: Corpus, config: Config) -> Iterator[tu
 
 
 def _unreserved(path: Path, source: CorpusSource, corpus: Corpus, config: Config) -> Iterator[Document]:
-    """The judgments whose file names show that they are no test case."""
+    """The judgments whose ids or file names show that they are no test case."""
     cases = corpus.cases
     if isinstance(source, str | Path):
         # As loaded for training, the corpus may lack some of its published test cases.
@@ -151,8 +153,14 @@ def _unreserved(path: Path, source: CorpusSource, corpus: Corpus, config: Config
         cases += load_corpus(source, whole).cases
     pattern = get_court(config.court).case_id if config.court else None
     reserved = {case.id for case in cases if not _is_learnable(case)}
-    for document in signals.whole_judgments(path):
-        ids = pattern.findall(document.id) if pattern else [document.id, Path(document.id).stem]
+    for document in read_inputs(path):
+        if isinstance(document, DecidendiError):
+            # Exports of HUDOC have a null where the Court gave no text.
+            if str(document).endswith(NO_TEXT):
+                continue
+            raise document
+        name = Path(document.id)
+        ids = pattern.findall(name.name) if pattern else [document.id, name.name, name.stem]
         if ids and reserved.isdisjoint(ids):
             yield document
 

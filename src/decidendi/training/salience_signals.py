@@ -1,21 +1,13 @@
 """What salience is learnt from: the sentences that headnotes repeat, and the paragraphs that courts cite."""
 
-import io
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from decidendi.corpora.archive import Archive
 from decidendi.corpora.rationales import line_starts
 from decidendi.courts.preparation import Prepared
-from decidendi.documents.document import Document
-from decidendi.documents.formats import DOCUMENT_READERS
 from decidendi.documents.paragraphs import find_references
-from decidendi.errors import DecidendiError
 from decidendi.evaluation.overlap import plain_pairs
 from decidendi.explain.salience_features import Wording
 from decidendi.runtime.arrays import Floats
@@ -62,23 +54,3 @@ def cited_by_reasoning(prepared: Prepared) -> Floats:
                 if int(last) - int(first) < _LONGEST_RUN:
                     cited.update(range(int(first), int(last) + 1))
     return np.array([prepared.paragraph_at(start) in cited for start, _ in prepared.spans], dtype=float)
-
-
-def whole_judgments(path: Path) -> Iterator[Document]:
-    """The documents in a zip or a folder, each named after its file. A JSON file has its `full_text`."""
-    archive = Archive(path)
-    for name in archive.names():
-        member, source = PurePosixPath(name), f"{path}: {name}"
-        if member.name.startswith("."):
-            continue
-        if (suffix := member.suffix.lower()) == ".json":
-            try:
-                text = json.loads(archive.read(name))["full_text"]
-            except (ValueError, KeyError, TypeError):
-                raise DecidendiError(f"{source} is not a JSON object with a full_text") from None
-            if isinstance(text, str):
-                yield Document(text, member.name)
-        elif reader := DOCUMENT_READERS.get(suffix):
-            yield Document(
-                reader(io.BufferedReader(io.BytesIO(archive.read(name))), source).text, member.name
-            )
