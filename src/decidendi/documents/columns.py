@@ -21,14 +21,16 @@ class Columns:
     def text_among(self, found: Collection[str]) -> str | None:
         return _first((column_key(self.text),) if self.text else _TEXTS, found)
 
+    def id_among(self, found: Collection[str]) -> str | None:
+        return _first((column_key(self.id),) if self.id else _IDS, found)
+
     def no_text(self, found: Collection[str]) -> str:
         cause = no_column(self.text or _TEXTS[0], found)
         return cause if self.text else f"{cause}; name the text's column with --text-column"
 
     def rename(self, row: Row) -> Row:
         """The row with its text under `text` and its id under `id`."""
-        text = self.text_among(row.cells)
-        id = _first((column_key(self.id),) if self.id else _IDS, row.cells)
+        text, id = self.text_among(row.cells), self.id_among(row.cells)
         if text is None:
             raise row.error(self.no_text(row.cells))
         if self.id and id is None:

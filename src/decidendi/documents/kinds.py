@@ -19,6 +19,7 @@ _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|style)\b", re.I
 )
 _JSON_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"')
 _AS_DOCX = "open it in Word or LibreOffice and save it as .docx"
 _AS_XLSX = "open it in Excel or LibreOffice and save it as .xlsx"
 _OLD_WORD = f"is an old Word file (.doc); {_AS_DOCX}"
@@ -70,7 +71,10 @@ def kind_of(stream: io.BufferedReader, name: str, source: str) -> str:
     refusals = (cause for start, cause in _REFUSED_STARTS.items() if head.startswith(start))
     if cause := next(refusals, _REFUSED_NAMES.get(suffix)):
         raise DecidendiError(f"{source}: {cause}")
-    return suffix if suffix in DOCUMENT_READERS or suffix in TABLE_READERS else ".txt"
+    if suffix in DOCUMENT_READERS or suffix in TABLE_READERS:
+        return suffix
+    # Standard input has no name, and records piped into it are not one case.
+    return ".json" if _JSON.match(head) else ".txt"
 
 
 def kind_of_zip(names: Collection[str], source: str) -> str:

@@ -105,3 +105,15 @@ def test_files_and_sheets_named_for_a_split_are_that_split(tmp_path, write):
         ("test.csv", ["train"]),
     ):
         assert [case.split for case in load_corpus(tmp_path / name).cases] == splits
+
+
+def test_json_of_a_list_for_each_column_is_not_one_case(upload):
+    assert upload('{"ID": ["a", "b"], "text": ["One.", "Two."]}', "a.json") == ["One.", "Two."]
+    assert upload('{"labels": ["3", "5"], "text": ["One.", "Two."]}', "a.json") == ["One.\nTwo."]
+
+
+@pytest.mark.parametrize(
+    "records", ['{"text": "One."}\n{"text": "Two."}\n', '[{"text": "One."}, {"text": "Two."}]']
+)
+def test_records_without_a_file_name_are_not_one_case(upload, records):
+    assert upload(records, "stdin") == ["One.", "Two."]

@@ -46,6 +46,10 @@ def _unwrapped(value: object, columns: Columns) -> list[object]:
         # By default pandas writes a table column by column.
         rows = dict.fromkeys(chain.from_iterable(value.values()))
         return [{name: column.get(row) for name, column in value.items()} for row in rows]
+    lengths = {len(column) if isinstance(column, list) else 0 for column in value.values()}
+    if len(lengths) == 1 and 0 not in lengths and columns.id_among([column_key(name) for name in value]):
+        # With a list of ids, the list of texts is not one case's paragraphs.
+        return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     return [value]
 
 
