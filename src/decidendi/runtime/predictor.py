@@ -61,7 +61,7 @@ class Predictor:
         if not prepared.sentences:
             reasons = ", ".join(dict.fromkeys(span.reason for span in prepared.removed))
             cause = "nothing is left to read once what a model may not see is set aside"
-            return Withheld(f"{cause} ({reasons})" if reasons else cause)
+            return Withheld(f"{cause}: {reasons}" if reasons else cause)
         for column in self.manifest.needs:
             if not prepared.document.metadata.get(column):
                 return Withheld(f"this model also reads {column!r}: give it in a table's column of that name")
