@@ -108,6 +108,11 @@ def test_letter_case_of_a_target_or_label_does_not_matter():
     assert score(case("won", Outcome="WON")).targets["outcome"].summary()["accuracy"] == 1
 
 
+def test_a_lone_column_of_another_name_is_the_target_whose_labels_it_holds():
+    assert score(case("won", label="Won")).targets["outcome"].summary()["accuracy"] == 1
+    assert list(score(case("6", label=("6",))).targets) == ["articles"]
+
+
 def test_figures_by_year_and_by_column():
     report = score(
         case("6", year=2014, articles=()),
@@ -139,7 +144,8 @@ def test_a_table_with_no_split_column_is_all_scored_with_the_models_own_options(
             "no 'test' split.*dev, train or all",
         ),
         ([case("seen", outcome="won")], "trained on all 1 "),
-        ([case("won", label="won")], "answers outcome, articles.*labelled for label"),
+        ([case("won", label="upheld")], "answers outcome, articles.*labelled for label"),
+        ([case("won", outcome="1"), case("lost", outcome="0")], "is lost or won, and no case has any"),
     ],
 )
 def test_nothing_to_score_says_why(cases, message):

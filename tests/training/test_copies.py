@@ -1,3 +1,5 @@
+import pytest
+
 import decidendi
 from decidendi.training.config import Config
 from decidendi.training.progress import Progress
@@ -52,3 +54,15 @@ def test_quick_checks_reach_the_notes_and_the_card_without_case_text(toy, tmp_pa
     for said in (capsys.readouterr().err, card.read_text(encoding="utf-8")):
         assert "The opening sentences alone: AUC" in said
         assert "quillfeather" not in said.lower()
+
+
+def test_a_table_with_copies_gives_no_figure_on_the_model_trained_on_it(toy):
+    rows = [{"text": row["text"], "label": row["label"]} for row in toy.rows(80)]
+    rows += [{"text": row["text"] + " He left.", "label": row["label"].upper()} for row in rows[:30]]
+    assert selected(rows).left_out["nearly the same as a validation case"]
+    model = decidendi.train(rows, recipe="bayes", progress=False)
+    with pytest.raises(decidendi.DecidendiError, match="trained on all 110"):
+        decidendi.evaluate(model, rows)
+    fresh = [{"text": toy.text(one.lower(), seed=900), "Label": one} for one in ("WON", "Lost", "Won")]
+    scored = decidendi.evaluate(model, [*rows, *fresh]).targets["label"]
+    assert (len(scored), scored.unknown, scored.summary()["accuracy"]) == (3, (), 1)

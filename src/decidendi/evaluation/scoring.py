@@ -1,18 +1,20 @@
 """Runs a model over a labelled corpus."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from decidendi.corpora.corpus import Case, Corpus
+from decidendi.corpora.labels import label_key
 from decidendi.corpora.loading import CorpusSource, load_corpus
-from decidendi.courts.court import Label
 from decidendi.documents.row import column_key
 from decidendi.errors import DecidendiError
 from decidendi.evaluation.report import Report
 from decidendi.evaluation.scored import Scored, Trial
 from decidendi.runtime.folder import find_model
+from decidendi.runtime.manifest import Target
 from decidendi.runtime.prediction import Answer, Prediction
 from decidendi.runtime.predictor import Predictor
 
@@ -43,13 +45,15 @@ def evaluate(
     manifest = predictor.manifest
     corpus = load_corpus(corpus, manifest.corpus)
     split, cases = _choose_split(corpus, split)
-    labelled = _labelled(cases, [target.name for target in manifest.targets])
+    columns = _columns(cases, manifest.targets)
+    labelled = [case for case in cases if not case.gold.keys().isdisjoint(columns.values())]
 
     scored: list[Case] = []
-    trials: dict[str, list[Trial]] = {target.name: [] for target in manifest.targets}
+    trials: dict[str, list[Trial]] = {name: [] for name in columns}
     for case, prediction in _predict_unseen(predictor, track(labelled)):
-        for name, answer in prediction.targets.items():
-            if (gold := _gold(case, name)) is not None:
+        for name, column in columns.items():
+            if (gold := case.gold.get(column)) is not None:
+                answer = prediction.targets[name]
                 assert isinstance(answer, Answer)
                 withheld = predictor.withheld(prediction.prepared, manifest.target(name)) is not None
                 trials[name].append(Trial(len(scored), gold, answer, withheld))
@@ -80,18 +84,32 @@ def _choose_split(corpus: Corpus, split: str) -> tuple[str, Sequence[Case]]:
     return split, corpus.split(split)
 
 
-def _gold(case: Case, target: str) -> Label | None:
-    return next((label for name, label in case.gold.items() if column_key(name) == column_key(target)), None)
+def _columns(cases: Sequence[Case], targets: Sequence[Target]) -> dict[str, str]:
+    """For each target, the corpus's column of its name, or else a lone column that holds its labels."""
+    held: dict[str, set[str]] = defaultdict(set)
+    for case in cases:
+        for name, label in case.gold.items():
+            held[name].update((label,) if isinstance(label, str) else label)
 
+    def fits(target: Target, name: str) -> bool:
+        return not set(map(label_key, target.labels)).isdisjoint(map(label_key, held[name]))
 
-def _labelled(cases: Sequence[Case], targets: Sequence[str]) -> list[Case]:
-    labelled = [case for case in cases if any(_gold(case, name) is not None for name in targets)]
-    if not labelled:
-        found = ", ".join(sorted({name for case in cases for name in case.gold})) or "nothing"
+    columns = {t.name: name for t in targets for name in held if column_key(name) == column_key(t.name)}
+    if not columns and len(held) == 1:
+        fitting = {target.name: name for target in targets for name in held if fits(target, name)}
+        columns = fitting if len(fitting) == 1 else {}
+    if not columns:
         raise DecidendiError(
-            f"the model answers {', '.join(targets)}, but these cases are labelled for {found}"
+            f"the model answers {', '.join(target.name for target in targets)}, "
+            f"but these cases are labelled for {', '.join(sorted(held)) or 'nothing'}"
         )
-    return labelled
+    for target in targets:
+        if target.kind == "single" and target.name in columns and not fits(target, columns[target.name]):
+            raise DecidendiError(
+                f"the model's {target.name} is {' or '.join(target.labels)}, "
+                "and no case has any of these labels: write them as the model does"
+            )
+    return columns
 
 
 def _predict_unseen(predictor: Predictor, cases: Iterable[Case]) -> Iterator[tuple[Case, Prediction]]:

@@ -93,7 +93,7 @@ def select(
     if len(learnt) < len(rest) / 2:
         learnt = rest
     if not learnt:
-        raise DecidendiError(f"{corpus.name}: no case is left to train on: all are in the dev split")
+        raise DecidendiError(f"{corpus.name}: no case is left to train on: all are held out for validation")
     left_out["the same as a validation case"] = len(rest) - len(learnt)
     near_held = copies.of({usable[row] for row in held}, among={usable[row] for row in learnt})
     learnt = [row for row in learnt if usable[row] not in near_held]
@@ -105,12 +105,14 @@ def select(
     both = sorted([*learnt, *held])
     # The corpus's own dev split stays open to `evaluate`, unless its cases were learnt from too.
     seen = [row for row in both if config.validation.refit or row not in held or cases[row].split != "dev"]
+    # A near copy of a validation case was not learnt from, and is no more a fair test than that case is.
+    seen_places = near_held.union(usable[row] for row in seen)
     return Selection(
         targets,
         examples.take(learnt),
         examples.take(sorted(held)),
         examples.take(both),
-        {key for row in seen for key in prints[usable[row]]},
+        {key for index in seen_places for key in prints[index]},
         +left_out,
         [prints[usable[row]] for row in sorted(held)],
         findings,
