@@ -88,6 +88,8 @@ def test_a_model_of_metadata_alone_gives_no_sentence_any_weight(rows):
     [
         ({"metadata": ["bench"]}, "no 'bench' column .found .*'branch'"),
         ({"metadata": ["label"]}, "no 'label' column"),
+        ({"recipe": "svm", "settings": {"chosen_features": {"x": 3}}}, "chosen_features.x: the corpus has"),
+        ({"recipe": "ensemble", "settings": {"shares": {"x": [1, 1]}}}, "shares.x: the corpus has only"),
         ({"facts": False}, "metadata must name a column"),
         ({"recipe": "ensemble", "settings": {"members": ["svm"]}}, "at least 2"),
         ({"recipe": "ensemble", "settings": {"members": ["svm", "magic"]}}, "unknown recipe 'magic'"),

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 class Frozen(BaseModel):
     """Settings that cannot change, and in which a misspelt name is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class TargetRules(Frozen):

@@ -25,6 +25,7 @@ from decidendi.training.logistic import vector_blocks
 from decidendi.training.loss import cross_entropy, label_tensors
 from decidendi.training.recipe import Job
 from decidendi.training.shelf import Shelf
+from decidendi.training.targets import check_names
 from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
 
@@ -57,6 +58,7 @@ Settings = TypeVar("Settings", bound=ClassicalSettings)
 
 
 def fit_classical(job: Job, settings: Settings, learn: Callable[[Problem, Settings], Learnt]) -> Settings:
+    check_names(job.targets, "settings.chosen_features", settings.chosen_features)
     ngrams, train, validation = _vectors(job, settings.ngrams)
     present = sparse.csr_array((np.ones_like(train.data), train.indices, train.indptr), shape=train.shape)
     gold, weights = job.train.gold, job.train.loss_weights

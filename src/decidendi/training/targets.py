@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from decidendi.corpora.corpus import Case
 from decidendi.errors import DecidendiError
@@ -17,12 +17,19 @@ def find_targets(cases: Sequence[Case], rules: Mapping[str, TargetRules]) -> tup
     fullest_first = sorted(cases, key=lambda case: -len(case.labels))
     names = list(dict.fromkeys(name for case in fullest_first for name in case.labels))
     names.sort(key=lambda name: name.casefold() != "outcome")
-    if unknown := [name for name in rules if name not in names]:
-        raise DecidendiError(f"config: targets.{unknown[0]}: the corpus has only {', '.join(names)}")
     targets = {name: _target(name, cases, rules.get(name, TargetRules())) for name in names}
+    check_names(tuple(targets.values()), "targets", rules)
     for target in targets.values():
         _check_links(target, targets)
     return tuple(targets.values())
+
+
+def check_names(targets: Sequence[Target], key: str, names: Iterable[str]) -> None:
+    """`names` are those that the config gives under `key`, a table by target."""
+    known = [target.name for target in targets]
+    for name in names:
+        if name not in known:
+            raise DecidendiError(f"config: {key}.{name}: the corpus has only {', '.join(known)}")
 
 
 def _target(name: str, cases: Sequence[Case], rules: TargetRules) -> Target:
@@ -33,6 +40,8 @@ def _target(name: str, cases: Sequence[Case], rules: TargetRules) -> Target:
         raise DecidendiError(
             f"target {name!r}: every training case has the same label, so nothing can be learnt"
         )
+    if not multi and max(counts.values()) == 1:
+        raise DecidendiError(f"target {name!r}: no two cases have the same label, so nothing can be learnt")
     if len(counts) > MOST_LABELS:
         raise DecidendiError(
             f"target {name!r}: {len(counts):,} different labels, and the limit is {MOST_LABELS:,}"

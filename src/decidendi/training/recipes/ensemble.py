@@ -13,6 +13,7 @@ from decidendi.training.calibration import blend_weights
 from decidendi.training.config import checked
 from decidendi.training.metadata import reading
 from decidendi.training.recipe import Job, get_recipe
+from decidendi.training.targets import check_names
 from decidendi.training.validation import exported_scores
 
 
@@ -49,6 +50,7 @@ class Settings(Stack):
 
 
 def fit(job: Job, settings: Settings) -> Settings:
+    check_names(job.targets, "settings.shares", settings.shares)
     members = []
     for place, member in enumerate(settings.members):
         job.progress.note(f"Member {place + 1} of {len(settings.members)}: {member.recipe}")

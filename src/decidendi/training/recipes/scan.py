@@ -9,7 +9,6 @@ import torch
 from safetensors.numpy import save_file
 from torch import Tensor
 
-from decidendi.errors import DecidendiError
 from decidendi.runtime import scan, tokens
 from decidendi.runtime.tokens import Tokens, WordTokenizer
 from decidendi.training.calibration import blend_weights
@@ -23,6 +22,7 @@ from decidendi.training.scan_learner import ScanLearner
 from decidendi.training.scan_network import ScanNetwork, pool
 from decidendi.training.scan_settings import Settings
 from decidendi.training.shelf import Shelf
+from decidendi.training.targets import check_names
 from decidendi.training.token_vectors import pretrained_vectors
 from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
@@ -31,8 +31,8 @@ _FEWEST_STEPS = 240
 
 
 def fit(job: Job, settings: Settings) -> Settings:
-    if unknown := {*settings.c_by_target, *settings.shares} - {target.name for target in job.targets}:
-        raise DecidendiError(f"settings of scan: the corpus has no target {min(unknown)!r}")
+    check_names(job.targets, "settings.c_by_target", settings.c_by_target)
+    check_names(job.targets, "settings.shares", settings.shares)
     torch.manual_seed(job.seed)
     # A refit that keeps the network keeps its tokenizer too: one trained afresh would give other ids.
     learns_network = len(job.validation) > 0 or settings.refit_network
