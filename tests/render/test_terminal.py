@@ -6,7 +6,7 @@ import pytest
 
 from decidendi.render.terminal import write_table
 from decidendi.render.wording import percent
-from decidendi.runtime.prediction import Answer, Withheld
+from decidendi.runtime.prediction import Answer, Prediction, Withheld
 
 JUDGMENT = (Path(__file__).parents[2] / "examples/judgment.txt").read_text(encoding="utf-8")
 
@@ -79,6 +79,19 @@ def test_many_cases_get_a_row_each_under_one_header_and_one_key(show, predict):
 
 def test_many_explanations_keep_their_passages(show, predict):
     assert show(*[predict(weights=[0.5])] * 5).count("The officers beat him.") == 5
+
+
+@pytest.mark.parametrize(("name", "shown"), [("label", "● 1  "), ("main_article", "● Article 1: ")])
+def test_a_users_label_1_is_no_article_unless_its_column_says_so(manifest, predict, name, shown):
+    target = manifest.targets[0].model_copy(update={"name": name, "labels": ("0", "1")})
+    prediction = Prediction(predict().prepared, {name: Answer("1", {"0": 0.2, "1": 0.8})})
+    write_table([prediction], manifest.model_copy(update={"targets": (target,)}), file := io.StringIO())
+    assert shown in file.getvalue()
+
+
+def test_what_was_set_aside_is_counted_like_what_was_read(show, predict):
+    shown = show(predict(f"THE FACTS\n1. He was held.\nTHE LAW\n{'法院' * 50}"))
+    assert "reasoning (52 words)" in shown
 
 
 def test_a_percentage_never_claims_certainty():

@@ -114,7 +114,7 @@ def side_by_side(comparison: Comparison) -> Iterator[Grid]:
 def by_label(scored: Scored, manifest: Manifest) -> Grid:
     rows = [
         (
-            describe(label, manifest),
+            describe(label, scored.target, manifest),
             f"{figures['support']:,}",
             figure(figures["precision"]),
             figure(figures["recall"]),

@@ -115,7 +115,7 @@ def _key(view: CaseView) -> Iterator[str]:
             if view.passages.numbered
             else "¶ counts paragraphs from the top."
         )
-        yield "A passage's figure is how much it adds to the log-odds."
+        yield "A passage's figure is its weight in the model (log-odds), not in law."
 
 
 def _quotations(passages: Sequence[Passage], sign: str, colour: str) -> Table:

@@ -6,6 +6,8 @@ from statistics import median
 
 from decidendi.courts.court import Label
 from decidendi.courts.preparation import Prepared
+from decidendi.courts.registry import get_court
+from decidendi.documents.words import count_words
 from decidendi.explain.explanation import Explanation, Passage
 from decidendi.render.wording import counted, describe, heading
 from decidendi.runtime.manifest import Manifest, Target
@@ -76,7 +78,8 @@ def view_case(prediction: Prediction, manifest: Manifest) -> CaseView:
 
 def _in_words(label: Label, manifest: Manifest) -> str:
     labels = (label,) if isinstance(label, str) else label
-    return "; ".join(describe(part, manifest) for part in labels) or "none"
+    in_words = get_court(manifest.court).describe_label if manifest.court else str
+    return "; ".join(map(in_words, labels)) or "none"
 
 
 def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) -> TargetView:
@@ -84,7 +87,9 @@ def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) 
         return TargetView(target.name, heading(target), withheld=answer.reason)
     chosen = {answer.predicted} if isinstance(answer.predicted, str) else set(answer.predicted)
     labels = [
-        LabelView(label, describe(label, manifest), answer.probabilities[label], base_rate, label in chosen)
+        LabelView(
+            label, describe(label, target, manifest), answer.probabilities[label], base_rate, label in chosen
+        )
         for label, base_rate in zip(target.labels, target.base_rates, strict=True)
     ]
     labels.sort(key=lambda label: (not label.predicted, -label.probability))
@@ -98,7 +103,7 @@ def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) 
 def set_aside(prepared: Prepared) -> tuple[str, ...]:
     sizes = defaultdict(list)
     for removed in prepared.removed:
-        sizes[removed.reason].append(len(prepared.document.text[removed.start : removed.end].split()))
+        sizes[removed.reason].append(count_words(prepared.document.text[removed.start : removed.end]))
     # Scraps such as paragraph numbers are counted, and a section is measured.
     return tuple(
         counted(len(words), reason) if median(words) <= 2 else f"{reason} ({counted(sum(words), 'word')})"
@@ -110,7 +115,7 @@ def _view_passages(explanation: Explanation, manifest: Manifest) -> PassagesView
     if explanation.explained is None:
         return None
     name, label = explanation.explained
-    subject = f"“{describe(label, manifest)}”"
+    subject = f"“{describe(label, manifest.target(name), manifest)}”"
     if manifest.target(name).kind == "multi":
         subject += f" ({name.replace('_', ' ')})"
     return PassagesView(

@@ -18,6 +18,8 @@ def heading(target: Target) -> str:
     return target.title or target.name.replace("_", " ").capitalize()
 
 
-def describe(label: str, manifest: Manifest) -> str:
+def describe(label: str, target: Target, manifest: Manifest) -> str:
     """A label in the words of the model's court: "6" as "Article 6: fair trial"."""
-    return get_court(manifest.court).describe_label(label) if manifest.court else label
+    # The 1 of a column of 0 and 1, or of grades, is no article.
+    is_grade = label.isdigit() and target.kind == "single" and "article" not in target.name.lower()
+    return get_court(manifest.court).describe_label(label) if manifest.court and not is_grade else label
