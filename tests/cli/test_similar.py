@@ -30,6 +30,19 @@ def test_the_table_puts_won_beside_lost(run):
     assert ["https://hudoc.echr.coe.int/eng?i=001-7"] in lines
 
 
+def test_the_table_names_states_and_articles_and_keeps_links_whole_at_80_columns(run, monkeypatch):
+    Path("cases.csv").write_text(
+        "id,text,outcome,at_issue,state\n001-123456,Police beat him.,won,3;5,CHE\nb,Police came.,lost,3,HRV\n"
+    )
+    run("index", "cases.csv", "--out=index", "--court=ecthr", "--label=outcome", "--label=at_issue")
+    monkeypatch.setattr("decidendi.render.console.WIDEST", 80)
+    shown = run("similar", "detention.txt", "--index=index").out
+    assert ["Switzerland", "Croatia"] in [line.split() for line in shown.splitlines()]
+    for words in ("Article 3, Article 5", "hudoc.echr.coe.int/eng?i=001-123456", "nearest of 2 cases"):
+        assert words in shown
+    assert shown.count("Article 3: torture and ill-treatment") == 1
+
+
 def test_a_bad_document_leaves_the_others_answered(run):
     result = run("similar", "gone.txt", "detention.txt", "--index=index", "--format=jsonl", "--year=2005-")
     record = json.loads(result.out)

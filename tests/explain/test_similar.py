@@ -110,11 +110,11 @@ def test_filters(index, filters, expected):
 
 
 def test_filter_values_and_what_is_refused(index):
-    assert index.filters.to_record() == {
-        "articles": ["3", "10", "P1-1"],
-        "states": ["GRC", "POL", "TUR"],
-        "years": [2005, 2010, 2011],
-        "outcomes": ["violation", "no violation"],
+    assert vars(index.filters) == {
+        "articles": ("3", "10", "P1-1"),
+        "states": ("GRC", "POL", "TUR"),
+        "years": (2005, 2010, 2011),
+        "outcomes": ("violation", "no violation"),
     }
     with pytest.raises(DecidendiError, match="no state 'Turkey': it has GRC, POL, TUR"):
         index.search("guards", state="Turkey")
@@ -123,6 +123,16 @@ def test_filter_values_and_what_is_refused(index):
     for years in ("soon", "-", "20101", "2011-2005"):
         with pytest.raises(DecidendiError, match="year"):
             parse_years(years)
+
+
+def test_with_a_court_a_filter_may_be_given_as_it_is_shown(tmp_path):
+    index = build_index(corpus(), tmp_path / "index", court="ecthr")
+    for filters, expected in [
+        ({"state": "greece"}, {"001-2"}),
+        ({"state": "Türkiye", "article": "Article 3"}, {"001-1", "001-2"}),
+        ({"article": "article 1 of protocol 1"}, {"001-3"}),
+    ]:
+        assert set(ids(index.search("guards in a village", **filters))) == expected
 
 
 def test_threads_get_their_own_answers(index):

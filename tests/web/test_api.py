@@ -1,4 +1,5 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import Request, urlopen
 
@@ -7,7 +8,7 @@ import pytest
 import decidendi
 from decidendi.cli import main
 from decidendi.explain.similar import Index
-from decidendi.web import api, records
+from decidendi.web import api, records, turns
 from decidendi.web.samples import FOLDER, SAMPLES
 
 
@@ -94,7 +95,10 @@ def test_a_text_struck_out_to_the_last_word_can_still_be_restored(client):
     body = {"text": "He was held.", "edits": [{"start": 0, "end": 12, "words": ""}]}
     parts = client.post("/page/case", json=body).json()["parts"]
     assert "withheld" in parts["summary"]
+    assert "Bold is a prediction" not in parts["findings"]
     assert '<del data-change="0">He was held.</del>' in parts["sheet"]
+    body["edits"].append({"start": 0, "end": 0, "words": "He was held."})
+    assert "The text is as it was." in client.post("/page/case", json=body).json()["parts"]["summary"]
 
 
 def test_the_reference_describes_every_route(client):
@@ -120,6 +124,37 @@ def test_clients_at_once_each_get_their_own_answer(server, ecthr, example):
 
     with ThreadPoolExecutor(16) as clients:
         assert list(clients.map(ask, texts)) == [one.to_record() for one in ecthr.explain(texts)]
+
+
+@pytest.mark.parametrize("path", ["/api/read?name=long.txt", "/api/predict"])
+def test_long_work_keeps_no_short_request_waiting(client, monkeypatch, path):
+    started, finish = threading.Event(), threading.Event()
+
+    def held(work):
+        def run(first, *others):
+            if len(first) > turns.LONG:
+                started.set()
+                assert finish.wait(60)
+            return work(first[:40], *others)
+
+        return run
+
+    monkeypatch.setattr(api, "read_bytes", held(api.read_bytes))
+    monkeypatch.setattr("decidendi.web.asked.Document", held(decidendi.Document))
+    with ThreadPoolExecutor(1) as another:
+        long = another.submit(client.post, path, json={"text": "He was held. " * turns.LONG})
+        assert started.wait(60)
+        short = [
+            client.post(one, json={"text": "He was held."}) for one in ("/page/case", "/api/read?name=a")
+        ]
+        finish.set()
+    assert [one.status_code for one in (*short, long.result())] == [200, 200, 200]
+
+
+def test_the_page_names_the_states_of_similar_cases(connect, decided, example):
+    answer = connect(indexes=[Index.open(decided)]).post("/page/similar", json={"text": example("detention")})
+    assert '<option value="NOR">Norway</option>' in answer.json()["filters"]
+    assert "2004 · Norway" in answer.json()["cases"]
 
 
 def test_a_model_of_no_court_is_drawn_with_its_own_labels(connect, toy_model, toy):

@@ -23,7 +23,9 @@ def similar(
     article: Annotated[
         str | None, typer.Option(metavar="LABEL", help="Only cases in which it was at issue: 6, P1-1.")
     ] = None,
-    state: Annotated[str | None, typer.Option(metavar="CODE", help="Only cases against it: TUR.")] = None,
+    state: Annotated[
+        str | None, typer.Option(metavar="NAME|CODE", help="Only cases against it: Poland, POL.")
+    ] = None,
     year: Annotated[
         str | None, typer.Option(metavar="YEARS", help="Only cases of these years: 2010, 2005-2010, 2005-.")
     ] = None,

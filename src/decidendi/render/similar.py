@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TextIO
 
 from rich.console import Group
@@ -9,30 +10,41 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from decidendi.explain.similar import NO_OUTCOME, Ranking, Similar
+from decidendi.explain.similar import Ranking
 from decidendi.render.console import open_console, plain
 from decidendi.render.records import as_text, write_record
+from decidendi.render.similar_view import SimilarView, notice, view_groups
 
 _COLUMNS = ("id", "name", "year", "state", "outcome", "violated", "at_issue", "score", "link")
 _NARROWEST_COLUMN = 38
-_LONGEST_CONCLUSION = 120
+_GUTTER = 3
 
 
 def write_table(rankings: Iterable[Ranking], top: int, file: TextIO) -> None:
-    console = open_console(file)
+    console, index = open_console(file), None
+    abreast = 2 if console.width >= 2 * _NARROWEST_COLUMN + _GUTTER else 1
+    width = (console.width + _GUTTER) // abreast - _GUTTER
+    subjects: set[str] = set()
     for ranking in rankings:
         console.print(Group(plain(f"Decided cases like {ranking.id}", "bold"), Rule(style="dim")))
-        groups = ranking.by_outcome(top)
+        groups = view_groups(ranking.by_outcome(top), ranking.index.names)
         if not any(groups.values()):
             console.print("No case in the index passes the filters and shares words with it.\n")
             continue
-        outcomes = list(groups)
-        abreast = 2 if console.width >= 2 * _NARROWEST_COLUMN + 3 else 1
-        for start in range(0, len(outcomes), abreast):
-            row = outcomes[start : start + abreast]
-            table = Table.grid(*(Column(ratio=1, overflow="fold") for _ in row), padding=(0, 3), expand=True)
-            table.add_row(*(_column(outcome, groups[outcome]) for outcome in row))
+        index = ranking.index
+        columns = [_column(heading, found, width) for heading, found in groups.items()]
+        for start in range(0, len(columns), abreast):
+            row = columns[start : start + abreast]
+            table = Table.grid(*(Column(ratio=1) for _ in row), padding=(0, _GUTTER), expand=True)
+            table.add_row(*row)
             console.print(table)
+        for one in chain.from_iterable(groups.values()):
+            subjects.update(*(listed.values() for listed in one.articles.values()))
+    if index is not None:
+        for label in index.filters.articles:
+            if (subject := index.names.subject(label)) in subjects and subject != label:
+                console.print(plain(subject, "dim"))
+        console.print(plain(notice(index), "italic"))
 
 
 def write_jsonl(rankings: Iterable[Ranking], top: int, file: TextIO) -> None:
@@ -59,22 +71,19 @@ WRITERS: dict[str, Callable[[Iterable[Ranking], int, TextIO], None]] = {
 }
 
 
-def _column(outcome: str, found: Sequence[Similar]) -> Group:
-    lines = [
-        plain("No outcome recorded" if outcome == NO_OUTCOME else f"Outcome: {outcome}", "bold cyan"),
-        Text(),
-    ]
+def _column(heading: str, found: Sequence[SimilarView], width: int) -> Group:
+    lines = [plain(heading, "bold cyan"), Text()]
     for one in found:
-        case = one.case
-        particulars = (str(case.year or ""), ", ".join(case.states), f"score {one.score:.2f}")
-        lines += [plain(case.name, "bold"), plain(" · ".join(filter(None, particulars)), "dim")]
-        if case.outcome is None and 0 < len(case.conclusion) <= _LONGEST_CONCLUSION:
-            lines.append(plain(case.conclusion))
-        articles = {"At issue": case.at_issue, "Violated": case.violated}
-        if listed := [f"{name}: {', '.join(labels)}." for name, labels in articles.items() if labels]:
-            lines.append(plain(" ".join(listed)))
-        lines.append(
-            plain(("" if one.paragraph is None else f"§ {one.paragraph} ") + f"“{one.passage}”", "italic")
+        # A link that is folded can be neither clicked nor copied.
+        link = one.link or ""
+        place = "" if one.paragraph is None else f"§ {one.paragraph} "
+        parts = (
+            (one.name, "bold"),
+            (one.particulars, "dim"),
+            (one.conclusion, ""),
+            *((f"{title}: {', '.join(listed)}", "") for title, listed in one.articles.items()),
+            (f"{place}“{one.passage}”", "italic"),
+            (link if len(link) <= width else link.removeprefix("https://"), "dim"),
         )
-        lines += [plain(case.link, "dim"), Text()] if case.link else [Text()]
+        lines += [*(plain(words, style) for words, style in parts if words), Text()]
     return Group(*lines) if found else Group(*lines, Text("No case.", "dim"), Text())

@@ -9,7 +9,8 @@ from decidendi.documents.limits import MAX_BYTES
 from decidendi.documents.reading import read_bytes
 from decidendi.errors import DecidendiError
 from decidendi.web import asked, records
-from decidendi.web.desk import Desk, in_turn
+from decidendi.web.desk import Desk
+from decidendi.web.turns import in_turn
 
 MOST_DOCUMENTS = 5_000
 
@@ -52,10 +53,10 @@ def api_routes(desk: Desk) -> APIRouter:
     @in_turn
     def read(
         name: Annotated[str, Query(min_length=1, description="The file's name, which tells its format.")],
-        data: Annotated[bytes, Depends(_raw_body)],
+        body: Annotated[bytes, Depends(_raw_body)],
     ) -> JSONResponse:
         """Take the text out of a file, sent as the request's body: a document, a table or a zip of them."""
-        return JSONResponse(_upload(data, name))
+        return JSONResponse(_upload(body, name))
 
     @routes.get("/models")
     async def models() -> list[records.Offered]:

@@ -61,7 +61,7 @@ class Filters(Body):
     article: str | None = None
     """Only cases with this article at issue."""
     state: str | None = None
-    """Only cases against this state."""
+    """Only cases against this state, by its name or code."""
     year: int | str | None = None
     """A year or a range: 2010, 2005-2010, 2005-."""
 

@@ -1,22 +1,14 @@
 """The models and indexes that a server was started with. A request can name these and nothing else."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from collections.abc import Iterable, Sequence
 
 from decidendi.courts.registry import get_court
 from decidendi.errors import DecidendiError
 from decidendi.explain.similar import Index
 from decidendi.model import Model
 from decidendi.runtime.folder import BUNDLED, bundled_names
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-# The work holds the interpreter's lock, so more threads would only hold more cases in memory at once.
-_WORKER = ThreadPoolExecutor(1, "decidendi")
+from decidendi.web.asked import Case
+from decidendi.web.turns import queue_for
 
 
 class Desk:
@@ -54,19 +46,10 @@ class Desk:
 
     def warm_up(self) -> None:
         """Load the sentence splitter and each model's weights while the reader is still choosing a case."""
+        case = Case(text="The applicant complained. The court heard her.")
         for model in self.models.values():
-            _WORKER.submit(model.explain, "The applicant complained. The court heard her.", answer_all=True)
+            queue_for(case).submit(model.explain, case.text, answer_all=True)
 
 
 def _is_bundled(model: Model) -> bool:
     return model.predictor.folder.resolve().parent == BUNDLED.resolve()
-
-
-def in_turn(work: Callable[Arguments, Result]) -> Callable[Arguments, Awaitable[Result]]:
-    """Makes a route of slow work, which is done one request at a time while the server goes on listening."""
-
-    @wraps(work)
-    async def route(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
-        return await asyncio.wrap_future(_WORKER.submit(work, *arguments, **named))
-
-    return route

@@ -3,7 +3,6 @@
 import csv
 import io
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -13,11 +12,12 @@ from jinja2 import ChoiceLoader, PackageLoader
 from decidendi.render.case_html import Reading, write_report
 from decidendi.render.html import environment
 from decidendi.render.records import write_csv
-from decidendi.render.wording import describe
+from decidendi.render.similar_view import notice, view_groups
 from decidendi.web import asked
-from decidendi.web.desk import Desk, in_turn
+from decidendi.web.desk import Desk
 from decidendi.web.guard import Access, is_loopback
 from decidendi.web.samples import SAMPLES
+from decidendi.web.turns import in_turn
 
 _TEMPLATES = environment().overlay(
     loader=ChoiceLoader([PackageLoader("decidendi.web"), PackageLoader("decidendi.render")])
@@ -68,11 +68,10 @@ def page_routes(desk: Desk, access: Access) -> APIRouter:
         found = index.search_by_outcome(
             body.revision().document, body.top, body.article, body.state, body.year
         )
-        in_words = partial(describe, manifest=model.manifest)
         return JSONResponse(
             {
-                "filters": _part("similar.html", "filters", index.filters, in_words),
-                "cases": _part("similar.html", "cases", found, index, in_words),
+                "filters": _part("similar.html", "filters", index.filters, index.names),
+                "cases": _part("similar.html", "cases", view_groups(found, index.names), notice(index)),
             }
         )
 

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from decidendi.courts.ecthr.articles import sort_key
 from decidendi.errors import DecidendiError
 from decidendi.explain.similar.decided import Decided
+from decidendi.explain.similar.names import Names
 from decidendi.runtime.arrays import Bools
 
 Years = int | str | range | tuple[int | None, int | None]
@@ -29,18 +29,16 @@ class FilterValues:
     years: tuple[int, ...]
     outcomes: tuple[str, ...]
 
-    def to_record(self) -> dict[str, Any]:
-        return {name: list(values) for name, values in vars(self).items()}
-
 
 class Filters:
-    def __init__(self, cases: Sequence[Decided]) -> None:
+    def __init__(self, cases: Sequence[Decided], names: Names) -> None:
+        self._names = names
         self._articles = _rows_by_value(case.at_issue for case in cases)
         self._states = _rows_by_value(case.states for case in cases)
         self._years = np.array([np.nan if case.year is None else case.year for case in cases])
         self.values = FilterValues(
             articles=tuple(sorted(self._articles, key=sort_key)),
-            states=tuple(sorted(self._states)),
+            states=tuple(sorted(self._states, key=names.state)),
             years=tuple(sorted({case.year for case in cases if case.year is not None})),
             # Backwards, which puts "violation" before "no violation", "won" before "lost" and 1 before 0.
             outcomes=tuple(sorted({case.outcome for case in cases if case.outcome}, reverse=True)),
@@ -49,9 +47,11 @@ class Filters:
     def allowed(self, article: str | None, state: str | None, year: Years | None) -> Bools:
         allowed = np.ones(len(self._years), dtype=bool)
         if article:
-            allowed &= self._having("article", article, self._articles, self.values.articles)
+            articles = {label: (self._names.article(label),) for label in self.values.articles}
+            allowed &= self._having("article", article, self._articles, articles)
         if state:
-            allowed &= self._having("state", state, self._states, self.values.states)
+            states = {code: self._names.all_of_state(code) for code in self.values.states}
+            allowed &= self._having("state", state, self._states, states)
         if year is not None and year != "":
             first, last = parse_years(year)
             if not self.values.years:
@@ -59,11 +59,14 @@ class Filters:
             allowed &= (self._years >= (first or 0)) & (self._years <= (np.inf if last is None else last))
         return allowed
 
-    def _having(self, noun: str, wanted: str, rows: dict[str, list[int]], values: Sequence[str]) -> Bools:
+    def _having(
+        self, noun: str, wanted: str, rows: dict[str, list[int]], names: Mapping[str, Sequence[str]]
+    ) -> Bools:
         """A value that no case has is refused, or a misspelling would read as "there is no such case"."""
         having = np.zeros(len(self._years), dtype=bool)
+        values = list(names)
         for value in values:
-            if value.casefold() == wanted.strip().casefold():
+            if wanted.strip().casefold() in map(str.casefold, (value, *names[value])):
                 having[rows[value]] = True
         if not having.any():
             named = ", ".join([*values[:_MOST_NAMED], *["..."] * (len(values) > _MOST_NAMED)]) or "none"

@@ -14,6 +14,7 @@ from decidendi.explain.similar import layout, terms
 from decidendi.explain.similar.articles import Articles
 from decidendi.explain.similar.decided import Similar
 from decidendi.explain.similar.filters import Filters, FilterValues, Years
+from decidendi.explain.similar.names import Names
 from decidendi.runtime.arrays import Bools, Floats, Ints
 from decidendi.runtime.prediction import Answer
 from decidendi.runtime.predictor import Predictor
@@ -37,7 +38,8 @@ class Index:
         self._idf[self._arrays["known"]] = self._arrays["idf"]
         self._sentences = np.memmap(folder / layout.SENTENCES, mode="r")
         self._predictor = Predictor(folder / layout.MODEL) if self.manifest.target else None
-        self._filters = Filters(self.cases)
+        self.names = Names(self.manifest.court)
+        self._filters = Filters(self.cases, self.names)
         self._articles = Articles(self.cases, self.filters.articles)
         outcomes = np.array([case.outcome or NO_OUTCOME for case in self.cases])
         self._outcomes = {outcome: outcomes == outcome for outcome in (*self.filters.outcomes, NO_OUTCOME)}
