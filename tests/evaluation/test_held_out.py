@@ -18,11 +18,11 @@ from decidendi.training.card_update import update_card
             "Of 40 validation cases scored 80–90%, 31 (78%) turned out so. "
             "The model was tuned on them, so new cases may fare worse.",
         ),
-        ("test", 1.0, None),
-        ("test", 0.3, None),
+        ("test", 1.0, "Too few test cases were scored 90–100% to check this figure."),
+        ("test", 0.35, "Too few test cases were scored 30–40% to check this figure."),
     ],
 )
-def test_a_figure_is_worded_by_its_source_and_not_at_all_from_few_cases(
+def test_a_figure_is_worded_by_its_source_and_few_cases_give_no_share(
     toy_model, source, probability, expected
 ):
     probabilities = np.array([[0.85]] * 40 + [[1.0]] * 29)

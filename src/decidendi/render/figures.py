@@ -50,14 +50,14 @@ def questions(view: CaseView, manifest: Manifest, original: Prediction | None) -
 
 
 def meaning(target: Target, label: LabelView) -> str | None:
-    """How often the label held among held-out cases that were scored alike, if there were enough of them."""
+    """How often the label held among held-out cases that were scored alike."""
     if target.held_out is None or label.label not in target.held_out.bins:
         return None
     cases, held = target.held_out.bins[label.label]
     place = min(int(label.probability * len(cases)), len(cases) - 1)
-    if cases[place] < FEWEST_CASES:
-        return None
     low, high = (round(100 * edge / len(cases)) for edge in (place, place + 1))
+    if cases[place] < FEWEST_CASES:
+        return f"Too few {target.held_out.source} cases were scored {low}–{high}% to check this figure."
     sentence = (
         f"Of {cases[place]:,} {target.held_out.source} cases scored {low}–{high}%, "
         f"{held[place]:,} ({held[place] / cases[place]:.0%}) turned out so."
