@@ -27,7 +27,7 @@ from decidendi.training.salience_learner import learn
 from decidendi.training.salience_signals import Marked
 
 CORPORA = {"ecthr": "ecthr/ECHR_Dataset.zip", "india": "india/sci_outcomes.csv.gz"}
-SHARES = (0, 0.05, 0.1, 0.2, 0.3, 0.5, 1)
+SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.6, 1)
 
 
 def cpu_seconds(work, documents) -> float:

@@ -16,6 +16,10 @@ _EFFECT_SHARE_FOR_ONE_LABEL = 0.9
 # With equal shares for and against, the passages together would not account for the prediction. And a
 # sentence about another article counts against this one merely by diluting it.
 _AGAINST = 0.5
+# Uncapped, a few strong sentences that no lawyer would dwell on take the first places.
+_MOST_EFFECT = 2.0
+# A sentence decides a case if it has over half of the squared effect, which in a short text is no feat.
+_FEWEST_TO_DECIDE = 32
 
 
 def choose_passages(
@@ -34,8 +38,12 @@ def choose_passages(
     if one_of_many or salience is not None:
         importance = np.where(weights < 0, _AGAINST * importance, importance)
     if salience is not None:
-        share = _EFFECT_SHARE_FOR_ONE_LABEL if one_of_many else salience.effect_share.item()
-        importance = blend(importance, salience(prepared), share)
+        way = (
+            (_EFFECT_SHARE_FOR_ONE_LABEL, np.inf)
+            if one_of_many
+            else (salience.effect_share.item(), _MOST_EFFECT)
+        )
+        importance = blend(importance, salience(prepared), *way)
     ranking = np.argsort(-importance, kind="stable")
     ranking = ranking[proper_sentences(prepared.sentences)[ranking]]
     words = word_counts(prepared)
@@ -49,10 +57,13 @@ def cite(prepared: Prepared, sentence: int, weight: float) -> Passage:
     return Passage(start, end, paragraph, round(float(weight), 6), document.text[start:end], page)
 
 
-def blend(effect: Floats, salience: Floats, effect_share: float) -> Floats:
-    """Both on the case's own scale. The effect is squared, so a sentence that decides the case leads it."""
-    power = effect**2 / (np.mean(effect**2) or 1)
-    blended: Floats = effect_share * power + (1 - effect_share) * salience / (salience.std() or 1)
+def blend(effect: Floats, salience: Floats, effect_share: float, most: float) -> Floats:
+    """Both on the case's own scale, the effect up to `most`. A sentence that decides the case leads it."""
+    size = effect / (np.sqrt(np.mean(effect**2)) or 1)
+    blended: Floats = effect_share * np.minimum(size, most) + (1 - effect_share) * salience / (
+        salience.std() or 1
+    )
+    blended[size**2 > max(len(size), _FEWEST_TO_DECIDE) / 2] = np.inf
     return blended
 
 

@@ -88,7 +88,7 @@ class Manifest(Frozen):
     court: str | None
     keep_numbers: bool = False
     """Whether the model reads paragraph numbers: a leak, kept only to compare with published figures."""
-    screen: bool = Field(default_factory=lambda fields: fields.get("name") in ("ecthr", "india"))
+    screen: bool = False
     """Whether to withhold every target for a text that is not English prose about a legal case."""
     inputs: Inputs = Inputs()
     needs: tuple[str, ...] = ()

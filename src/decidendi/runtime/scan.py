@@ -52,8 +52,6 @@ def packed(weights: Floats) -> dict[str, Ints | Floats]:
 
 def unpacked(arrays: Mapping[str, Floats]) -> Floats:
     weights: Floats = arrays["weights"].astype(np.float32)
-    if "scales" not in arrays:
-        return weights
     weights *= np.abs(arrays["weights"])
     weights *= arrays["scales"]
     return weights

@@ -55,7 +55,7 @@ class SalienceSources(Frozen):
     most_headnotes: int = Field(default=1500, ge=1)
     cited: str = ""
     judgments: str = ""
-    effect_share: float = Field(default=0.15, ge=0, le=1)
+    effect_share: float = Field(default=0.3, ge=0, le=1)
     """How much a passage's measured effect counts in its rank. Salience has the rest."""
     by_paragraph: float = Field(default=0.0, ge=0, le=1)
     """How much of a sentence's salience is its paragraph's, where it is paragraphs that are cited."""
