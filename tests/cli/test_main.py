@@ -1,9 +1,9 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -72,13 +72,23 @@ def test_training_without_its_extra_prints_the_install_line():
 
 
 def test_train_passes_its_options_on(run, monkeypatch):
+    # Imported first, so that it keeps the real `train`.
+    import_module("decidendi.training.sweep")
     calls = []
-    training = SimpleNamespace(train=lambda corpus, **options: calls.append((corpus, options)))
-    monkeypatch.setitem(sys.modules, "decidendi.training.train", training)
+    monkeypatch.setattr(
+        "decidendi.training.train.train", lambda corpus, **options: calls.append((corpus, options))
+    )
     result = run("train", "c.csv", "--out=m", "--label=a", "--label=b", "--court=ecthr", "--seed=0")
-    given = {"out": Path("m"), "labels": ("a", "b"), "court": "ecthr", "seed": 0}
+    given = {
+        "out": Path("m"),
+        "labels": ("a", "b"),
+        "court": "ecthr",
+        "seed": 0,
+        "config": {},
+        "device": "auto",
+    }
     assert (result.status, result.out) == (0, "")
-    assert calls == [(Path("c.csv"), given | dict.fromkeys(["recipe", "encoder", "config"]))]
+    assert calls == [(Path("c.csv"), given | dict.fromkeys(["recipe", "encoder", "cache"]))]
 
 
 def test_closed_standard_output_is_named(run, monkeypatch):
