@@ -62,10 +62,18 @@ def test_a_file_name_cannot_command_the_terminal(run):
     assert run("predict", "a\x1b[2J\nb.txt").err.removesuffix("\n").isprintable()
 
 
-def test_training_without_its_extra_prints_the_install_line():
+@pytest.mark.parametrize(
+    ("missing", "command"),
+    [
+        ("torch", "train cases.csv --out model"),
+        ("matplotlib", "evaluate cases.csv --report report.html"),
+        ("matplotlib", "corpus describe cases.csv --plot plot.svg"),
+    ],
+)
+def test_a_command_without_its_extra_prints_the_install_line(missing, command):
     Path("cases.csv").write_text("text,label\n" + "".join(f"Case {n} ended.,{n % 2}\n" for n in range(40)))
-    program = "import sys; sys.modules['torch'] = None; from decidendi.cli import main; main()"
-    finished = python("-c", program, "train", "cases.csv", "--out", "model")
+    program = f"import sys; sys.modules['{missing}'] = None; from decidendi.cli import main; main()"
+    finished = python("-c", program, *command.split())
     [line] = finished.stderr.splitlines()
     assert finished.returncode == 1
     assert line.endswith('pip install ".[train]"')

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from decidendi.cli.messages import check_plots
 from decidendi.cli.options import (
     DEFAULT_MODEL,
     CorpusPath,
@@ -75,6 +76,8 @@ def evaluate(
     from decidendi.render.records import write_record
     from decidendi.render.report import print_comparisons, print_report
 
+    if card or report:
+        check_plots()
     if card:
         if split != "test" or format or out or report or explanations or budget is not None or methods:
             raise DecidendiError("--card takes only --model, --by, --device and the options for columns")

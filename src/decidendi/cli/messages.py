@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from decidendi.errors import DecidendiError
 
@@ -53,6 +54,12 @@ def _abandon_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def check_plots() -> None:
+    """Call this before the work whose result is to be drawn."""
+    with needing_extra("train"):
+        import_module("matplotlib")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from decidendi.cli.evaluate import ReportFormat
+from decidendi.cli.messages import check_plots
 from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, TextColumn, column_options
 from decidendi.cli.output import check_second_file, choose_format, open_output
 
@@ -46,6 +47,8 @@ def describe(
 
     format = choose_format(ReportFormat, format, out)
     check_second_file(plot, _PLOTS, out)
+    if plot:
+        check_plots()
     with open_output(out, [corpus]) as file:
         # Opened before the long part, and whole before the table meets a closed pipe.
         with open_output(plot, [corpus]) if plot else nullcontext() as image:
