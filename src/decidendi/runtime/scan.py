@@ -24,6 +24,8 @@ POOLED = ("sums", "totals", "peaks")
 
 # Few enough tokens for the network's activations to stay in the processor's cache.
 _RUN_TOKENS = 1024
+# A larger product wakes BLAS's threads, whose waiting costs many times the work on a busy machine.
+_POOLED_AT_ONCE = 120
 _OCCLUDED_AT_ONCE = 64
 
 
@@ -77,7 +79,9 @@ class ScanScorer:
         heads, channels = self._shape
         sums, totals, peaks = np.zeros(self._shape), np.zeros(heads), np.zeros(channels)
         for attention, features, _ in self._runs(encoded):
-            sums += attention.T @ features
+            for start in range(0, len(features), _POOLED_AT_ONCE):
+                rows = slice(start, start + _POOLED_AT_ONCE)
+                sums += attention[rows].T @ features[rows]
             totals += attention.sum(axis=0)
             peaks = np.maximum(peaks, features.max(axis=0, initial=0))
         linear = self._ngrams.project(encoded, self._weights) + self._biases
