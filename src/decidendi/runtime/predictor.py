@@ -60,8 +60,8 @@ class Predictor:
         """Why every target is withheld."""
         if not prepared.sentences:
             reasons = ", ".join(dict.fromkeys(span.reason for span in prepared.removed))
-            cause = "nothing is left to read once what a model may not see is set aside"
-            return Withheld(f"{cause}: {reasons}" if reasons else cause)
+            empty = "nothing is left to read once what a model may not see is set aside"
+            return Withheld(f"{empty}: {reasons}" if reasons else empty)
         for column in self.manifest.needs:
             if not prepared.document.metadata.get(column):
                 return Withheld(f"this model also reads {column!r}: give it in a table's column of that name")
