@@ -26,12 +26,13 @@ models: .venv/installed
 	.venv/bin/decidendi train "$(DATA)/india/sci_outcomes.csv.gz" --config configs/india.toml --out src/decidendi/bundled/india
 	.venv/bin/decidendi evaluate "$(DATA)/india/sci_outcomes.csv.gz" --model src/decidendi/bundled/india --card
 
+# The test models are tiny, so a second thread only waits.
 test: .venv/installed
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo
