@@ -11,10 +11,15 @@ from decidendi.documents.row import Row, cell_text, is_null
 
 # How R, pandas, Excel and databases write a null into a CSV file. "None" is not here: it is often a label.
 NULLS = frozenset({"na", "n/a", "#n/a", "nan", "<na>", "null", "\\n"})
+_ITEM = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|[0-9.]++)(\s++(?=['"0-9-]))?""")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 LabelCell = str | list[str] | None
 """A cell before its column is known to be multi-label: one label or "", a list of labels, or unknown."""
+
+
+def each_label(label: Label) -> tuple[str, ...]:
+    return (label,) if isinstance(label, str) else label
 
 
 def label_key(label: str) -> str:
@@ -64,7 +69,7 @@ def _written_list(text: str) -> object:
     if text.startswith("[") and text.endswith("]"):
         try:
             # NumPy leaves out the commas, and Python would join the strings.
-            return ast.literal_eval(text.replace("' '", "', '"))
+            return ast.literal_eval(_ITEM.sub(lambda item: item[1] + "," * bool(item[2]), text))
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             pass
     return text
