@@ -71,7 +71,7 @@ def test_training_learns_it_with_any_recipe(corpus):
     [
         ({"headnotes": "test-only.jsonl"}, "mark 0 cases"),
         ({"headnotes": "absent.jsonl"}, "absent.jsonl: no such file"),
-        ({"headnotes": "corpus.jsonl"}, "a name and a headnote"),
+        ({"headnotes": "corpus.jsonl"}, "no 'headnote' column"),
         ({"cited": "experts.json"}, "for evaluation alone"),
         ({"headnote": "headnotes.jsonl"}, "no such key"),
     ],

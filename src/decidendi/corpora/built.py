@@ -13,7 +13,7 @@ from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.table import load_table
 from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row, shown
-from decidendi.errors import DecidendiError
+from decidendi.errors import raising
 
 KIND = "decidendi-ecthr/"
 FORMAT = f"{KIND}1"
@@ -60,9 +60,7 @@ def labelled_targets(table: Path) -> tuple[str, ...]:
 def _rows(path: Path, targets: tuple[str, ...]) -> Iterator[Row]:
     # A target that is not asked for must not become metadata, which a model may be told to read.
     hidden = {"format", *TARGETS} - set(targets)
-    for row in read_rows(path):
-        if isinstance(row, DecidendiError):
-            raise row
+    for row in raising(read_rows(path)):
         if (found := row.cell("format")) not in (FORMAT, ""):
             raise row.error(f"has the format {shown(found)}, and this decidendi reads {FORMAT!r}")
         yield replace(row, cells={name: cell for name, cell in row.cells.items() if name not in hidden})

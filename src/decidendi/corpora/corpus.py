@@ -1,14 +1,11 @@
 """A labelled collection of cases."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from decidendi.corpora.options import Division
 from decidendi.courts.court import Label
 from decidendi.documents.document import Document
-
-Split = Literal["train", "dev", "test"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,10 @@ class Case:
     @property
     def gold(self) -> Mapping[str, Label]:
         return self.labels if self.published is None else self.published
+
+
+Track = Callable[[Sequence[Case]], Iterable[Case]]
+"""Wraps the cases of a long loop, as a progress bar does."""
 
 
 @dataclass(frozen=True)

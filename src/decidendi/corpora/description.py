@@ -1,13 +1,14 @@
 """What a corpus holds, split by split."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
-from decidendi.corpora.corpus import Case, Corpus
+from decidendi.corpora.corpus import Case, Corpus, Track
+from decidendi.corpora.labels import each_label
 from decidendi.corpora.years import case_years, is_dated
 from decidendi.documents.words import count_words
 
@@ -87,7 +88,7 @@ class Description:
         }
 
 
-def describe_corpus(corpus: Corpus, track: Callable[[Sequence[Case]], Iterable[Case]] = iter) -> Description:
+def describe_corpus(corpus: Corpus, track: Track = iter) -> Description:
     words, years = defaultdict(list), defaultdict(list)
     for case, year in zip(track(corpus.cases), case_years(corpus.cases), strict=True):
         words[case.split].append(count_words(case.read_text()))
@@ -109,7 +110,7 @@ def _balances(cases: Sequence[Case]) -> dict[str, Balance]:
     rows = defaultdict(list)
     for case in cases:
         for name, label in case.labels.items():
-            rows[name].append((label,) if isinstance(label, str) else label)
+            rows[name].append(each_label(label))
     return {
         name: Balance(len(found), dict(Counter(label for row in found for label in row)), found.count(()))
         for name, found in rows.items()

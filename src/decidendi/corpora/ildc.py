@@ -12,7 +12,7 @@ from decidendi.corpora.table import load_table
 from decidendi.courts.india.labels import ACCEPTED, REJECTED, TARGET
 from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row, column_key, shown
-from decidendi.errors import DecidendiError
+from decidendi.errors import DecidendiError, raising
 
 CREDIT = (
     "ILDC, by Malik et al. (ILDC for CJPE, ACL 2021), drawn from judgments of the Supreme Court of India. "
@@ -60,9 +60,7 @@ def load_outcomes(
 
 
 def _named(rows: Iterable[Row | DecidendiError], id_column: str, as_outcome: bool) -> Iterator[Row]:
-    for row in rows:
-        if isinstance(row, DecidendiError):
-            raise row
+    for row in raising(rows):
         cells = {column: cell for column, cell in row.cells.items() if column != id_column}
         cells["id"] = row.cell(id_column)
         if dated := _ILDC_NAME.fullmatch(row.cell(id_column)):

@@ -10,7 +10,7 @@ from decidendi.corpora.corpus import Corpus
 from decidendi.corpora.options import CorpusOptions
 from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row
-from decidendi.errors import DecidendiError
+from decidendi.errors import raising
 
 CREDIT = f"{ildc.CREDIT} As published in IL-TUR (Joshi et al. 2024)."
 
@@ -50,10 +50,7 @@ def _files(folder: Path) -> list[tuple[Path, str, str | None]]:
     return [(path, name["part"].rpartition("_")[2], name["variant"]) for path, name in named if name]
 
 
-def _rows(path: Path, split: str) -> Iterator[Row | DecidendiError]:
-    for row in read_rows(path):
-        if isinstance(row, DecidendiError):
-            yield row
-        else:
-            cells = {column: row.cells[column] for column in _COLUMNS if column in row.cells}
-            yield replace(row, cells=cells | {"split": split})
+def _rows(path: Path, split: str) -> Iterator[Row]:
+    for row in raising(read_rows(path)):
+        cells = {column: row.cells[column] for column in _COLUMNS if column in row.cells}
+        yield replace(row, cells=cells | {"split": split})

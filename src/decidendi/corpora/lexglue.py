@@ -9,7 +9,7 @@ from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.spool import Spool
 from decidendi.documents.files import read_rows
 from decidendi.documents.row import Row
-from decidendi.errors import DecidendiError
+from decidendi.errors import DecidendiError, raising
 
 NAME = "LexGLUE"
 ARTICLES = ("2", "3", "5", "6", "8", "9", "10", "11", "14", "P1-1")
@@ -47,9 +47,7 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
     spool = Spool()
     cases: dict[str, list[Case]] = {split: [] for split in SPLITS}
     for file, split in _files(path).items():
-        for row in read_rows(file):
-            if isinstance(row, DecidendiError):
-                raise row
+        for row in raising(read_rows(file)):
             name, text = f"{split}:{len(cases[split])}", spool.keep(row.document(file.name).text)
             cases[split].append(Case(name, text, {target: _articles(row)}, SPLITS[split]))
     every = tuple(case for split in cases.values() for case in split)

@@ -1,7 +1,5 @@
 """What people found important in cases: experts' explanations, cited paragraphs and headnotes."""
 
-import gzip
-import zlib
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +9,10 @@ from typing import Annotated
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from decidendi.corpora.archive import Archive
-from decidendi.errors import DecidendiError
+from decidendi.documents.columns import Columns
+from decidendi.documents.files import read_rows
+from decidendi.documents.packing import reporting
+from decidendi.errors import DecidendiError, raising
 
 EXPERTS_FILE = "gold_explanations_ranked.json"
 
@@ -67,10 +68,9 @@ def read_gold(path: Path) -> Gold:
 
 
 def _read(path: Path) -> bytes:
-    if not path.exists():
-        raise DecidendiError(f"{path}: no such file or folder")
     if not path.is_dir() and path.suffix.lower() != ".zip":
-        return Archive(path.parent).read(path.name)
+        with reporting(str(path)):
+            return path.read_bytes()
     archive = Archive(path)
     for name in archive.names():
         if PurePosixPath(name).name == EXPERTS_FILE:
@@ -86,17 +86,7 @@ def line_starts(text: str) -> list[int]:
     return starts
 
 
-class _Headnote(BaseModel):
-    name: str
-    headnote: str
-
-
 def read_headnotes(path: Path) -> dict[str, str]:
-    """By case id, from JSON lines with `name` and `headnote`, gzipped or not."""
-    try:
-        data = _read(path)
-        lines = (gzip.decompress(data) if path.suffix.lower() == ".gz" else data).removeprefix(BOM_UTF8)
-        found = [_Headnote.model_validate_json(line) for line in lines.splitlines() if line.strip()]
-    except (OSError, EOFError, zlib.error, ValidationError):
-        raise DecidendiError(f"{path}: is not JSON lines that each have a name and a headnote") from None
-    return {one.name: one.headnote for one in found if one.headnote.strip()}
+    """By case id, from a table with the columns `name` and `headnote`."""
+    rows = raising(read_rows(path, Columns(text="headnote", id="name")))
+    return {row.cell("id"): headnote for row in rows if (headnote := row.cell("text"))}

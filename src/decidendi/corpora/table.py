@@ -9,7 +9,7 @@ from decidendi.corpora.labels import NULLS, LabelCell, column_labels, label_cell
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.spool import Spool
 from decidendi.documents.row import Row, column_key, no_column, shown
-from decidendi.errors import DecidendiError
+from decidendi.errors import DecidendiError, raising
 
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -32,9 +32,7 @@ def load_table(rows: Iterable[Row | DecidendiError], name: str, options: CorpusO
     row_of: dict[str, tuple[str, int]] = {}
     found: dict[str, None] = {}
     source = name
-    for row in rows:
-        if isinstance(row, DecidendiError):
-            raise row
+    for row in raising(rows):
         case = _unlabelled_case(row, name, spool, hidden={"split", *columns.values()})
         if case.id in row_of:
             file, number = row_of[case.id]

@@ -3,9 +3,9 @@
 import random
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from decidendi.corpora.corpus import Case, Corpus
+from decidendi.corpora.corpus import Case, Corpus, Track
 from decidendi.corpora.rationales import Cited, Gold, line_starts
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
@@ -46,7 +46,7 @@ def evaluate_explanations(
     budget: float = 0.2,
     split: str = "test",
     methods: Sequence[str] = ("occlusion",),
-    track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
+    track: Track = iter,
 ) -> ExplanationReport:
     """Scores every model on the same cases: those with a gold explanation that none was trained on.
 

@@ -1,20 +1,19 @@
 """A model's record on held-out cases, kept in its manifest to tell a reader what a figure means."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from decidendi.corpora.corpus import Case
+from decidendi.corpora.corpus import Track
 from decidendi.corpora.loading import CorpusSource, load_corpus
+from decidendi.evaluation.metrics import BINS
 from decidendi.evaluation.report import Report
 from decidendi.evaluation.scoring import evaluate
 from decidendi.runtime.arrays import Bools, Floats
 from decidendi.runtime.manifest import HeldOut, Manifest
 from decidendi.runtime.predictor import Predictor
-
-BINS = 10
 
 
 def count_bins(
@@ -29,9 +28,7 @@ def count_bins(
     return HeldOut(source=source, bins=bins)
 
 
-def score_test_split(
-    predictor: Predictor, corpus: CorpusSource, track: Callable[[Sequence[Case]], Iterable[Case]] = iter
-) -> Report:
+def score_test_split(predictor: Predictor, corpus: CorpusSource, track: Track = iter) -> Report:
     """On the model's own labels, which a reader is shown, not the coarser ones of published figures."""
     corpus = load_corpus(corpus, predictor.manifest.corpus)
     cases = tuple(replace(case, published=None) for case in corpus.cases)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from decidendi.corpora.corpus import Benchmark
-from decidendi.corpora.labels import label_key
+from decidendi.corpora.labels import each_label, label_key
 from decidendi.courts.court import Label
 from decidendi.evaluation import metrics
 from decidendi.evaluation.resampling import FEWEST_CASES, Interval, bootstrap
@@ -50,8 +50,7 @@ class Scored:
         wholes = {label_key(label): merged.get(label, label) for label in (*merged, *target.labels)}
 
         def merge(label: Label) -> list[str]:
-            parts = (label,) if isinstance(label, str) else label
-            return [wholes.get(label_key(part), part) for part in parts]
+            return [wholes.get(label_key(part), part) for part in each_label(label)]
 
         known = tuple(dict.fromkeys(merge(target.labels)))
         unknown = tuple(sorted({label for trial in trials for label in merge(trial.gold)} - set(known)))

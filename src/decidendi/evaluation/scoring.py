@@ -1,13 +1,13 @@
 """Runs a model over a labelled corpus."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from decidendi.corpora.corpus import Case, Corpus
-from decidendi.corpora.labels import label_key
+from decidendi.corpora.corpus import Case, Corpus, Track
+from decidendi.corpora.labels import each_label, label_key
 from decidendi.corpora.loading import CorpusSource, load_corpus
 from decidendi.documents.row import column_key
 from decidendi.errors import DecidendiError
@@ -33,11 +33,11 @@ def evaluate(
     model: HasPredictor | Predictor | str | Path,
     corpus: CorpusSource,
     split: str = "test",
-    track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
+    track: Track = iter,
 ) -> Report:
     """Scores each labelled case of a split that the model was not trained on, withheld or not.
 
-    A path is read as the model's training corpus was. `track` wraps the cases, as a progress bar does.
+    A path is read as the model's training corpus was.
     """
     if isinstance(model, str | Path):
         model = Predictor(find_model(model))
@@ -89,7 +89,7 @@ def _columns(cases: Sequence[Case], targets: Sequence[Target]) -> dict[str, str]
     held: dict[str, set[str]] = defaultdict(set)
     for case in cases:
         for name, label in case.gold.items():
-            held[name].update((label,) if isinstance(label, str) else label)
+            held[name].update(each_label(label))
 
     def fits(target: Target, name: str) -> bool:
         return not set(map(label_key, target.labels)).isdisjoint(map(label_key, held[name]))

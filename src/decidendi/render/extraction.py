@@ -12,7 +12,7 @@ from decidendi.render.console import open_console, plain
 from decidendi.render.printable import without_controls
 from decidendi.render.records import as_text, joined, write_record
 from decidendi.render.view import set_aside
-from decidendi.render.wording import counted
+from decidendi.render.wording import counted, stated_in_words
 
 
 def write_table(extractions: Iterable[Extraction], court: Court, file: TextIO) -> None:
@@ -20,8 +20,7 @@ def write_table(extractions: Iterable[Extraction], court: Court, file: TextIO) -
     for extraction in extractions:
         console.print(plain(extraction.id, "bold"), Rule(style="dim"))
         for name, label in extraction.labels.items():
-            words = "; ".join(map(court.describe_label, [label] if isinstance(label, str) else label))
-            console.print(plain(f"Stated {name}: {words or 'none'}", "bold"))
+            console.print(plain(f"Stated {name}: {stated_in_words(label, court.name)}", "bold"))
         if not extraction.labels:
             console.print("No outcome is stated.", style="bold")
         kept = f"Kept {counted(extraction.prepared.words, 'word')}."

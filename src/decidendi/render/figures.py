@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from decidendi.corpora.labels import each_label
 from decidendi.render.view import CaseView, LabelView, TargetView
 from decidendi.runtime.manifest import Manifest, Target
 from decidendi.runtime.prediction import Answer, Prediction
@@ -40,7 +41,7 @@ def questions(view: CaseView, manifest: Manifest, original: Prediction | None) -
         # A label that a what-if has sunk is the very one that the reader is looking for.
         kept = {label.label for label in answer.labels}
         if isinstance(earlier, Answer):
-            kept.update([earlier.predicted] if isinstance(earlier.predicted, str) else earlier.predicted)
+            kept.update(each_label(earlier.predicted))
         yield Question(
             answer,
             target.kind == "single",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields
 from typing import Any, TextIO
 
+from decidendi.corpora.labels import each_label
 from decidendi.courts.court import Label
 from decidendi.explain.explanation import Explanation, Passage
 from decidendi.render.printable import without_controls
@@ -62,7 +63,7 @@ def _answers(prediction: Prediction, manifest: Manifest) -> Iterator[tuple[str, 
 
 
 def joined(label: Label) -> str:
-    return label if isinstance(label, str) else ";".join(label)
+    return ";".join(each_label(label))
 
 
 def as_text(cell: Cell) -> Cell:

@@ -4,12 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import median
 
-from decidendi.courts.court import Label
+from decidendi.corpora.labels import each_label
 from decidendi.courts.preparation import Prepared
-from decidendi.courts.registry import get_court
 from decidendi.documents.words import count_words
 from decidendi.explain.explanation import Explanation, Passage
-from decidendi.render.wording import counted, describe, heading
+from decidendi.render.wording import counted, describe, heading, stated_in_words
 from decidendi.runtime.manifest import Manifest, Target
 from decidendi.runtime.prediction import Answer, Prediction, Withheld
 
@@ -63,7 +62,7 @@ def view_case(prediction: Prediction, manifest: Manifest) -> CaseView:
     return CaseView(
         id=prediction.id,
         stated=tuple(
-            (name.replace("_", " ").capitalize(), _in_words(label, manifest))
+            (name.replace("_", " ").capitalize(), stated_in_words(label, manifest.court))
             for name, label in prediction.stated.items()
         ),
         targets=tuple(
@@ -76,16 +75,10 @@ def view_case(prediction: Prediction, manifest: Manifest) -> CaseView:
     )
 
 
-def _in_words(label: Label, manifest: Manifest) -> str:
-    labels = (label,) if isinstance(label, str) else label
-    in_words = get_court(manifest.court).describe_label if manifest.court else str
-    return "; ".join(map(in_words, labels)) or "none"
-
-
 def _view_target(target: Target, answer: Answer | Withheld, manifest: Manifest) -> TargetView:
     if isinstance(answer, Withheld):
         return TargetView(target.name, heading(target), withheld=answer.reason)
-    chosen = {answer.predicted} if isinstance(answer.predicted, str) else set(answer.predicted)
+    chosen = each_label(answer.predicted)
     labels = [
         LabelView(
             label, describe(label, target, manifest), answer.probabilities[label], base_rate, label in chosen

@@ -1,5 +1,7 @@
 """Figures and labels in words."""
 
+from decidendi.corpora.labels import each_label
+from decidendi.courts.court import Label
 from decidendi.courts.registry import get_court
 from decidendi.runtime.manifest import Manifest, Target
 
@@ -16,6 +18,11 @@ def counted(count: int, noun: str) -> str:
 
 def heading(target: Target) -> str:
     return target.title or target.name.replace("_", " ").capitalize()
+
+
+def stated_in_words(label: Label, court: str | None) -> str:
+    """What a ruling states of one target."""
+    return "; ".join(map(get_court(court).describe_label if court else str, each_label(label))) or "none"
 
 
 def describe(label: str, target: Target, manifest: Manifest) -> str:

@@ -33,20 +33,16 @@ class MetadataScorer:
     """Only the scorer inside sees the added sentences, so no offset moves and none of them is ever cited."""
 
     def __init__(self, scorer: "Scorer[Any]", inputs: Inputs) -> None:
-        self._scorer, self._inputs = scorer, inputs
-
-    @property
-    def inner(self) -> "Scorer[Any]":
-        return self._scorer
+        self.inner, self._inputs = scorer, inputs
 
     def encode(self, documents: Sequence[Prepared]) -> list[tuple[Any, int]]:
-        encoded = self._scorer.encode([with_metadata(one, self._inputs) for one in documents])
+        encoded = self.inner.encode([with_metadata(one, self._inputs) for one in documents])
         return list(zip(encoded, (len(one.sentences) for one in documents), strict=True))
 
     def combine(self, encoded: tuple[Any, int]) -> Floats:
-        return self._scorer.combine(encoded[0])
+        return self.inner.combine(encoded[0])
 
     def occlude(self, encoded: tuple[Any, int]) -> Floats:
         if not self._inputs.facts:
             return np.tile(self.combine(encoded), (encoded[1], 1))
-        return self._scorer.occlude(encoded[0])[len(self._inputs.metadata) :]
+        return self.inner.occlude(encoded[0])[len(self._inputs.metadata) :]

@@ -1,8 +1,8 @@
 """A trained model's folder gains its record on a test split."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
-from decidendi.corpora.corpus import Case
+from decidendi.corpora.corpus import Track
 from decidendi.corpora.loading import CorpusSource
 from decidendi.documents.atomic import atomic_write
 from decidendi.errors import DecidendiError
@@ -20,7 +20,7 @@ def update_card(
     predictor: Predictor,
     corpus: CorpusSource,
     by: Sequence[str] = (),
-    track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
+    track: Track = iter,
 ) -> Report:
     """Write anew the card's held-out section and plot, and the bins that the page quotes."""
     path = predictor.folder / CARD

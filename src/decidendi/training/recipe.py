@@ -11,17 +11,8 @@ from decidendi.training.examples import Examples
 from decidendi.training.progress import Progress
 from decidendi.training.team import Team
 
-RECIPES = {
-    "scan": "scan",
-    "svm": "svm",
-    "tree": "tree",
-    "bayes": "bayes",
-    "adaboost": "adaboost",
-    "ensemble": "ensemble",
-    "windows": "windows",
-    "hierarchical": "hierarchical",
-}
-"""Each recipe's module in `recipes`. Its scorer is named in `runtime/scorer.py`."""
+RECIPES = ("scan", "svm", "tree", "bayes", "adaboost", "ensemble", "windows", "hierarchical")
+"""The modules of `recipes`. Each one's scorer is named in `runtime/scorer.py`."""
 
 
 @dataclass(frozen=True)
@@ -63,5 +54,5 @@ class Recipe(Protocol):
 def get_recipe(name: str) -> Recipe:
     if name not in RECIPES:
         raise DecidendiError(f"unknown recipe {name!r}: give {', '.join(RECIPES)}")
-    recipe: Recipe = import_module(f"decidendi.training.recipes.{RECIPES[name]}")
+    recipe: Recipe = import_module(f"decidendi.training.recipes.{name}")
     return recipe

@@ -20,7 +20,7 @@ from decidendi.documents.columns import Columns
 from decidendi.documents.document import Document
 from decidendi.documents.files import is_table, read_rows
 from decidendi.documents.reading import read_inputs
-from decidendi.errors import DecidendiError
+from decidendi.errors import DecidendiError, raising
 
 
 def read_documents(
@@ -44,9 +44,7 @@ def read_documents(
 def _read_metadata(table: Path) -> dict[str, dict[str, str]]:
     known = {}
     # The readers want a column of text, and the item id is the one that this table must have.
-    for row in read_rows(table, Columns(text="itemid")):
-        if isinstance(row, DecidendiError):
-            raise row
+    for row in raising(read_rows(table, Columns(text="itemid"))):
         known[row.cell("text")] = {name: cell for name in row.cells if (cell := row.cell(name))}
     return known
 

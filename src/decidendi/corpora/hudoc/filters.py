@@ -10,15 +10,11 @@ from difflib import get_close_matches
 from decidendi.corpora.conclusion import cited_articles
 from decidendi.corpora.hudoc.record import Record
 from decidendi.courts.ecthr.articles import SUBSTANTIVE, sort_key
+from decidendi.courts.ecthr.respondents import RESPONDENTS
 from decidendi.errors import DecidendiError
 
 # Every State that is or was a party, by ISO 3166 code.
-STATES = (
-    *("ALB", "AND", "ARM", "AUT", "AZE", "BEL", "BGR", "BIH", "CHE", "CSK", "CYP", "CZE", "DEU", "DNK"),
-    *("ESP", "EST", "FIN", "FRA", "GBR", "GEO", "GRC", "HRV", "HUN", "IRL", "ISL", "ITA", "LIE", "LTU"),
-    *("LUX", "LVA", "MCO", "MDA", "MKD", "MLT", "MNE", "NLD", "NOR", "POL", "PRT", "ROU", "RUS", "SCG"),
-    *("SMR", "SRB", "SVK", "SVN", "SWE", "TUR", "UKR"),
-)
+STATES = tuple(sorted({*RESPONDENTS, "CSK", "SCG"}))
 ARTICLES = tuple(sorted(SUBSTANTIVE | set(map(str, range(1, 60))), key=sort_key))
 TYPES = {"judgments": "JUD", "decisions": "DEC"}
 LANGUAGES = {"ENG": "HE", "FRE": "HF"}

@@ -1,11 +1,11 @@
 """The whole audit, and the quick part of it that training runs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from decidendi.corpora.corpus import Case
+from decidendi.corpora.corpus import Case, Track
 from decidendi.corpora.loading import CorpusSource, load_corpus
 from decidendi.corpora.options import CorpusOptions
 from decidendi.corpora.years import is_dated
@@ -35,7 +35,7 @@ def audit(
     labels: str | Sequence[str] = (),
     court: str | None = None,
     columns: Columns = USUAL_COLUMNS,
-    track: Callable[[Sequence[Case]], Iterable[Case]] = iter,
+    track: Track = iter,
 ) -> Audit:
     """Look for shortcuts, ruling language, duplicates, wrong labels and shift.
 

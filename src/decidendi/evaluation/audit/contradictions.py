@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decidendi.corpora.conclusion import parse_conclusion
 from decidendi.corpora.corpus import Case
 from decidendi.corpora.ecthr_targets import OUTCOMES, outcome_of
-from decidendi.corpora.labels import label_key
+from decidendi.corpora.labels import each_label, label_key
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.articles import SUBSTANTIVE, merge_protocol
 from decidendi.evaluation.audit.findings import MOST_EXAMPLES, Example, Finding
@@ -32,7 +32,7 @@ def stated_labels(case: Case, traits: Traits) -> Mapping[str, Label]:
 def contradictions(cases: Sequence[Case], stated: Sequence[Mapping[str, Label]]) -> Iterator[Finding]:
     for target in dict.fromkeys(name for case in cases for name in case.gold):
         pairs = [(c, said) for c, said in zip(cases, stated, strict=True) if said and target in c.gold]
-        labels = {label for case in cases for label in _listed(case.gold.get(target, ()))}
+        labels = {label for case in cases for label in each_label(case.gold.get(target, ()))}
         if any(isinstance(case.gold[target], tuple) for case, _ in pairs):
             if target.casefold() not in _VIOLATED or labels.isdisjoint(SUBSTANTIVE):
                 continue
@@ -43,10 +43,6 @@ def contradictions(cases: Sequence[Case], stated: Sequence[Mapping[str, Label]])
             faults = {c.id: _outcome_faults(spelling, c.gold[target], said) for c, said in pairs}
         if wrong := {name: found for name, found in faults.items() if found}:
             yield _finding(target, wrong, len(pairs))
-
-
-def _listed(label: Label) -> tuple[str, ...]:
-    return (label,) if isinstance(label, str) else label
 
 
 def _article_faults(gold: Label, said: Mapping[str, Label], labels: set[str], whole: bool) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from decidendi.corpora.corpus import Case
+from decidendi.corpora.labels import each_label
 from decidendi.runtime.arrays import Bools
 
 ERROR_RATE = 0.01
@@ -32,7 +33,7 @@ def questions_of(cases: Sequence[Case]) -> Iterator[Question]:
     """One for a target of two labels, and for any other one for each of its commonest labels."""
     for target in dict.fromkeys(name for case in cases for name in case.gold):
         values = [case.gold.get(target) for case in cases]
-        rows = [(value,) if isinstance(value, str) else value or () for value in values]
+        rows = [each_label(value or ()) for value in values]
         counts = Counter(label for row in rows for label in row)
         binary = len(counts) == 2 and not any(isinstance(value, tuple) for value in values)
         known = np.array([value is not None for value in values])
