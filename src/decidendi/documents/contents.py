@@ -30,6 +30,7 @@ class File:
     size: int | None
     """On disk, so packed where it is in an archive. A pipe has none."""
     in_archive: bool = False
+    in_folder: bool = False
 
 
 def is_clutter(name: str) -> bool:
@@ -99,14 +100,14 @@ def _archive(archive: zipfile.ZipFile, file: File, columns: Columns) -> Iterator
     check_unpacked(sum(m.file_size for m in small), sum(m.compress_size for m in small), file.source)
     for member in members:
         source = f"{file.source}/{member.filename}"
+        # A folder's archives often number their files alike.
+        name = f"{file.name}/{member.filename}" if file.in_folder else member.filename
         try:
             if member.flag_bits & _ENCRYPTED:
                 raise DecidendiError(f"{source}: is encrypted; unpack the archive with its password")
             check_unpacked(member.file_size, member.compress_size, source)
             with reporting(source), _open_member(archive, member, source) as stream:
-                yield from read_file(
-                    File(stream, member.filename, source, member.compress_size, True), columns
-                )
+                yield from read_file(File(stream, name, source, member.compress_size, True), columns)
         except DecidendiError as error:
             yield error
 

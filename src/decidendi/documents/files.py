@@ -36,11 +36,11 @@ def read_rows(path: Path, columns: Columns = USUAL_COLUMNS) -> Iterator[Row | De
         raise DecidendiError(f"{path}: is neither a table ({tables}) nor a public corpus in a known layout")
 
 
-def _file(path: Path, name: str, columns: Columns) -> Iterator[Content]:
+def _file(path: Path, name: str, columns: Columns, in_folder: bool = False) -> Iterator[Content]:
     try:
         with reporting(str(path)), path.open("rb") as stream:
             size = path.stat().st_size if stream.seekable() else None
-            yield from read_file(File(stream, name, str(path), size), columns)
+            yield from read_file(File(stream, name, str(path), size, in_folder=in_folder), columns)
     except DecidendiError as error:
         yield error
 
@@ -54,7 +54,7 @@ def _folder(root: Path, columns: Columns) -> Iterator[Content]:
         if isinstance(entry, DecidendiError):
             yield entry
         else:
-            yield from _file(entry, entry.relative_to(root).as_posix(), columns)
+            yield from _file(entry, entry.relative_to(root).as_posix(), columns, in_folder=True)
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path | DecidendiError]:
