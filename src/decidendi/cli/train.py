@@ -2,6 +2,7 @@
 
 import os
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,13 +12,23 @@ from decidendi.cli.messages import needing_extra, say
 from decidendi.cli.options import CorpusPath, Device, IdColumn, Labels, TextColumn, column_options
 
 
+class Split(StrEnum):
+    OFFICIAL = "official"
+    RANDOM = "random"
+    DATE = "date"
+
+
 def train(
     corpus: CorpusPath,
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The model folder to write, or a sweep's folder of them.")
     ],
     recipe: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The kind of model. By default scan.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="scan (the default), svm, tree, bayes, adaboost, windows, hierarchical, ensemble.",
+        ),
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="The pretrained encoder to start from.")
@@ -26,6 +37,10 @@ def train(
         str | None, typer.Option(metavar="NAME", help="The court whose reasoning and ruling to set aside.")
     ] = None,
     labels: Labels = None,
+    split: Annotated[
+        Split | None,
+        typer.Option(help="Test on a random 30%, or on the latest. By default the corpus's own split."),
+    ] = None,
     config: Annotated[
         Path | None, typer.Option(metavar="FILE.toml", help="Settings, which the other options override.")
     ] = None,
@@ -38,7 +53,7 @@ def train(
     text_column: TextColumn = None,
     id_column: IdColumn = None,
 ) -> None:
-    """Train a model on a labelled corpus, or every model of a config's sweep."""
+    """Train a model on a labelled corpus, or a sweep of models."""
     options: dict[str, Any] = {
         "recipe": recipe,
         "encoder": encoder,
@@ -56,7 +71,7 @@ def train(
         from decidendi.training.train import train
         from decidendi.training.variants import overridden
 
-        named = column_options(None, text_column, id_column)
+        named = column_options(None, text_column, id_column) | ({"split": split.value} if split else {})
         fields = overridden(read_config(config), {f"corpus.{key}": name for key, name in named.items()})
         if "sweep" in fields:
             print_ablation(sweep(corpus, fields, out, **options), open_console(sys.stdout))

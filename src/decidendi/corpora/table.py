@@ -19,7 +19,7 @@ _SPLITS = {
     "expert": "expert",
 }
 _WORD = re.compile("[a-z]+")
-_YEAR_COLUMNS = ("year", "date")
+_YEAR_COLUMNS = ("year", "date", "decision date", "decision_date", "judgment date", "judgment_date")
 _YEAR = re.compile(r"(?<!\d)((?:1[5-9]|20)\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 
 

@@ -61,7 +61,7 @@ def evaluate(
     if not scored:
         raise DecidendiError(
             f"{corpus.name}: the model was trained on all {len(labelled):,} cases to be scored: "
-            "give it cases that it has not seen"
+            "give it cases that it has not seen, or train it with --split random or --split date"
         )
     targets = {
         name: Scored.of(manifest.target(name), found, corpus.merged).by_rule_of(corpus.benchmark)

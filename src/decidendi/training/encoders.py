@@ -29,6 +29,8 @@ def load_config(name: str) -> Any:
 
 
 def _pretrained(kind: Any, name: str, **options: str) -> Any:
+    if name.startswith((".", "/")) and not Path(name).is_dir():
+        raise DecidendiError(f"encoder {name!r}: no such folder")
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     # Without a network it would log each of its retries.

@@ -72,6 +72,11 @@ def train(
     written = Path(out) if out is not None and team.is_first else None
     if written:
         check_replaceable(written)
+    if named := chosen.settings.get("encoder"):
+        # Imported late: the classical recipes need no transformers.
+        from decidendi.training.encoders import load_encoder
+
+        load_encoder(str(named))
     checkpoints, notes = folder_beside(written) if written else None, Progress(progress and team.is_first)
     if cache:
         cache.mkdir(parents=True, exist_ok=True)
