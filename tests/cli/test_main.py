@@ -103,3 +103,9 @@ def test_closed_standard_output_is_named(run, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("sys.stdout", None)
         assert "standard output is closed" in run("predict", "detention.txt").status
+
+
+def test_the_help_cuts_no_commands_summary_short(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for group in ([], ["corpus"]):
+        assert "..." not in run(*group, "--help").out.partition("Commands:")[2]

@@ -27,7 +27,7 @@ def audit(
     text_column: TextColumn = None,
     id_column: IdColumn = None,
 ) -> None:
-    """Look in a corpus for shortcuts, leaks, duplicates and wrong labels."""
+    """Check a corpus for shortcuts, leaks, copies and wrong labels."""
     from decidendi.cli.progress import ProgressBar
     from decidendi.documents.columns import Columns
     from decidendi.evaluation.audit.checks import audit

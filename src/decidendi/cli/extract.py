@@ -38,7 +38,7 @@ def extract(
     engine: EngineChoice = EngineName.LOCAL,
     ray_address: RayAddress = None,
 ) -> None:
-    """Show what a model would read of each judgment, and the outcome that it states."""
+    """Show the facts that a model would read, and the stated ruling."""
     from decidendi.cli.answering import answer_inputs
     from decidendi.documents.columns import Columns
     from decidendi.engines.tasks import Extract

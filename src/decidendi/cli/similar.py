@@ -36,7 +36,7 @@ def similar(
     text_column: TextColumn = None,
     id_column: IdColumn = None,
 ) -> None:
-    """List the decided cases that are most like each case, those won beside those lost."""
+    """List the nearest decided cases, those won beside those lost."""
     from decidendi.cli.answering import write_results
     from decidendi.cli.output import choose_format
     from decidendi.documents.columns import Columns

@@ -26,7 +26,7 @@ class Columns:
 
     def no_text(self, found: Collection[str]) -> str:
         cause = no_column(self.text or _TEXTS[0], found)
-        return cause if self.text else f"{cause}; name the text's column with --text-column"
+        return cause if self.text else f"{cause}; head the texts 'text', or give --text-column"
 
     def rename(self, row: Row) -> Row:
         """The row with its text under `text` and its id under `id`."""

@@ -74,4 +74,5 @@ def _parse_target(manifest: Manifest, text: str | None) -> tuple[str | None, str
                 if wanted == prefix + label.casefold():
                     return target.name, label
             raise DecidendiError(f"unknown label in {text!r}: {target.name} has {', '.join(target.labels)}")
-    raise DecidendiError(f"unknown target {text!r}: give {', '.join(t.name for t in manifest.targets)}")
+    names, last = ", ".join(target.name for target in manifest.targets), manifest.targets[-1]
+    raise DecidendiError(f"unknown target {text!r}: give {names}, or a label as {last.name}:{last.labels[0]}")

@@ -36,7 +36,7 @@ def describe(
     text_column: TextColumn = None,
     id_column: IdColumn = None,
 ) -> None:
-    """Show each split's size, lengths, label balance and cases by year."""
+    """Show each split's size, lengths, labels and years."""
     from decidendi.cli.progress import ProgressBar
     from decidendi.corpora.description import describe_corpus
     from decidendi.corpora.loading import load_corpus

@@ -19,7 +19,7 @@ def download(
         str | None, typer.Option("--url", metavar="URL", help="A mirror of the folder that holds its files.")
     ] = None,
 ) -> None:
-    """Download a public corpus, unless it is cached, and print its path."""
+    """Download a public corpus, once, and print its path."""
     from decidendi.corpora.download import download
 
     print(download(name, cache=cache, url=url, note=say))

@@ -41,7 +41,7 @@ def hudoc(
         str | None, typer.Option("--url", metavar="URL", help="Another server than HUDOC's own.")
     ] = None,
 ) -> None:
-    """Fetch documents and their metadata from the Court's HUDOC database."""
+    """Fetch documents and metadata from the Court's HUDOC database."""
     from decidendi.cli.progress import ProgressBar
     from decidendi.corpora.hudoc.fetch import URL, fetch
 
