@@ -18,8 +18,10 @@ from decidendi.runtime.folder import copy_model, find_model
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.prediction import Prediction
 from decidendi.runtime.predictor import Predictor
+from decidendi.runtime.workers import on_cores
 
 Text = str | Document
+Batch = Sequence[Document | DecidendiError]
 Result = TypeVar("Result", bound=Prediction)
 
 
@@ -47,14 +49,22 @@ class Model:
         copy_model(self.predictor.folder, Path(folder))
 
     @overload
-    def predict(self, texts: Text, *, answer_all: bool = ...) -> Prediction: ...  # type: ignore[overload-overlap]
+    def predict(  # type: ignore[overload-overlap]
+        self, texts: Text, *, answer_all: bool = ..., workers: int | None = ...
+    ) -> Prediction: ...
     @overload
-    def predict(self, texts: Iterable[Text], *, answer_all: bool = ...) -> list[Prediction]: ...
     def predict(
-        self, texts: Text | Iterable[Text], *, answer_all: bool = False
+        self, texts: Iterable[Text], *, answer_all: bool = ..., workers: int | None = ...
+    ) -> list[Prediction]: ...
+    def predict(
+        self, texts: Text | Iterable[Text], *, answer_all: bool = False, workers: int | None = None
     ) -> Prediction | list[Prediction]:
-        """Answer each target. With `answer_all`, none is withheld."""
-        return _collect(texts, partial(self.predict_each, answer_all=answer_all), self.manifest)
+        """Answer each target. With `answer_all`, none is withheld.
+
+        A large input goes to `workers` processes, by default one for each core. With 1, none is started.
+        """
+        each = partial(self.predict_each, answer_all=answer_all, workers=workers)
+        return _collect(texts, each, self.manifest)
 
     @overload
     def explain(  # type: ignore[overload-overlap]
@@ -65,6 +75,7 @@ class Model:
         target: str | None = ...,
         method: str | TwoLevel = ...,
         answer_all: bool = ...,
+        workers: int | None = ...,
     ) -> Explanation: ...
     @overload
     def explain(
@@ -75,6 +86,7 @@ class Model:
         target: str | None = ...,
         method: str | TwoLevel = ...,
         answer_all: bool = ...,
+        workers: int | None = ...,
     ) -> list[Explanation]: ...
     def explain(
         self,
@@ -84,16 +96,28 @@ class Model:
         target: str | None = None,
         method: str | TwoLevel = "occlusion",
         answer_all: bool = False,
+        workers: int | None = None,
     ) -> Explanation | list[Explanation]:
         """Predict, and cite passages of at most `budget` of the words for a target such as "violated:6"."""
-        each = partial(self.explain_each, budget=budget, target=target, method=method, answer_all=answer_all)
+        each = partial(
+            self.explain_each,
+            budget=budget,
+            target=target,
+            method=method,
+            answer_all=answer_all,
+            workers=workers,
+        )
         return _collect(texts, each, self.manifest)
 
     def predict_each(
-        self, documents: Iterable[Document | DecidendiError], *, answer_all: bool = False
+        self,
+        documents: Iterable[Document | DecidendiError],
+        *,
+        answer_all: bool = False,
+        workers: int | None = None,
     ) -> Iterator[Prediction | DecidendiError]:
         """`predict` as a stream, in order. An error among the documents passes through in its place."""
-        return self._stream(documents, partial(self.predictor.predict, answer_all=answer_all))
+        return self._stream(partial(_predicting, self.predictor, answer_all), documents, workers)
 
     def explain_each(
         self,
@@ -103,21 +127,40 @@ class Model:
         target: str | None = None,
         method: str | TwoLevel = "occlusion",
         answer_all: bool = False,
+        workers: int | None = None,
     ) -> Iterator[Explanation | DecidendiError]:
         """`explain` as a stream, like `predict_each`."""
-        explainer = Explainer(self.predictor, budget, target, method)
-        return self._stream(documents, partial(explainer.explain, answer_all=answer_all))
+        start = partial(_explaining, self.predictor, answer_all, budget, target, method)
+        return self._stream(start, documents, workers)
 
     def _stream(
         self,
+        start: Callable[[], Callable[[Batch], list[Result | DecidendiError]]],
         documents: Iterable[Document | DecidendiError],
-        answer: Callable[[Sequence[Prepared]], list[Result]],
+        workers: int | None,
     ) -> Iterator[Result | DecidendiError]:
-        for batch in in_batches(documents):
-            results = iter(
-                answer([self.predictor.prepare(one) for one in batch if isinstance(one, Document)])
-            )
-            yield from (next(results) if isinstance(one, Document) else one for one in batch)
+        batches = on_cores(start, start(), in_batches(documents), workers, self.predictor.threaded)
+        return (result for batch in batches for result in batch)
+
+
+def _predicting(
+    predictor: Predictor, answer_all: bool
+) -> Callable[[Batch], list[Prediction | DecidendiError]]:
+    return partial(_answer, predictor, partial(predictor.predict, answer_all=answer_all))
+
+
+def _explaining(
+    predictor: Predictor, answer_all: bool, budget: float, target: str | None, method: str | TwoLevel
+) -> Callable[[Batch], list[Explanation | DecidendiError]]:
+    explainer = Explainer(predictor, budget, target, method)
+    return partial(_answer, predictor, partial(explainer.explain, answer_all=answer_all))
+
+
+def _answer(
+    predictor: Predictor, answer: Callable[[Sequence[Prepared]], list[Result]], batch: Batch
+) -> list[Result | DecidendiError]:
+    results = iter(answer([predictor.prepare(one) for one in batch if isinstance(one, Document)]))
+    return [next(results) if isinstance(one, Document) else one for one in batch]
 
 
 def _collect(

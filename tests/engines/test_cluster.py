@@ -96,10 +96,10 @@ def test_explain_and_extract_join_a_running_ray(run, command, home):
 
 
 def test_a_failure_in_a_worker_gives_ray_nothing_to_log(monkeypatch):
-    def fail(task, batch):
+    def fail(task):
         raise ValueError("the applicant was beaten")
 
-    monkeypatch.setattr(cluster, "answer_in_worker", fail)
+    monkeypatch.setattr(cluster, "_opened", fail)
     answers = cluster._answer({"batch": pickle.dumps([])}, None)["answers"]
     assert "ValueError" in str(pickle.loads(answers))
     assert b"beaten" not in answers

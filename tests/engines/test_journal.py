@@ -48,7 +48,7 @@ def test_a_killed_run_leaves_no_worker_and_resumes(run, command, prepared, toy, 
         [*command, *asked, "--workers=2"], stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as child:
         assert "row 21" in child.stderr.readline()
-        workers = psutil.Process(child.pid).children()
+        workers = psutil.Process(child.pid).children(recursive=True)
         second = run(*asked)
         child.kill()
         # Standard error ends only when the last process that holds it does.

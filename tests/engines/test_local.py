@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from decidendi.documents import Document
-from decidendi.engines.local import on_cores
 from decidendi.engines.tasks import Answerer, Extract
 from decidendi.errors import DecidendiError
+from decidendi.runtime.workers import on_cores
 
 
 @pytest.mark.parametrize(
@@ -28,14 +28,14 @@ def test_workers_parse_and_answer_as_one_process_does(run, toy, monkeypatch, ask
 
 
 def test_a_small_input_starts_no_worker(run, toy, monkeypatch):
-    monkeypatch.setattr("decidendi.engines.local._in_workers", None)
+    monkeypatch.setattr("decidendi.runtime.workers._in_workers", None)
     Path("one.txt").write_text(toy.text("won"))
     assert run("predict", "one.txt", "--workers=8").status == 0
 
 
 def test_an_endless_input_is_read_only_a_little_ahead():
     task, numbers = Extract("ecthr", "table"), count()
-    answers = on_cores(task, task.open(), 2, ([Document("A case.", str(n))] for n in numbers))
+    answers = on_cores(task.open, task.open(), ([Document("A case.", str(n))] for n in numbers), 2, False)
     assert [one.id for [one] in islice(answers, 50)] == [str(n) for n in range(50)]
     answers.close()
     assert next(numbers) <= 58
@@ -49,7 +49,7 @@ class Fatal:
 def test_a_dead_worker_is_an_error_and_not_a_hang():
     task = Extract("ecthr", "jsonl")
     with pytest.raises(DecidendiError, match="a worker was killed"):
-        list(on_cores(task, task.open(), 2, [[Fatal()]] * 8))
+        list(on_cores(task.open, task.open(), [[Fatal()]] * 8, 2, False))
 
 
 @pytest.mark.parametrize("header", [["id", "a"], ['two\n"lines"', "b"]])

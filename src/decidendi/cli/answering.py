@@ -18,13 +18,14 @@ from decidendi.documents.atomic import is_stream
 from decidendi.documents.batches import in_batches
 from decidendi.documents.columns import Columns
 from decidendi.documents.reading import STANDARD_INPUT, read_items
-from decidendi.engines.local import on_cores
 from decidendi.engines.tasks import RECORD_FORMATS, Answerer, Answers, Engine, Task
 from decidendi.errors import DecidendiError
+from decidendi.runtime.workers import on_cores
 
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_COUNTS = 60
+_FEWEST_PASTED_WORDS = 8
 
 # Read when NumPy is imported. Its products here are small: threads would slow the start, and could make
 # this process round otherwise than a worker.
@@ -57,7 +58,7 @@ def answer_inputs(
 
 def _engine(task: Task, here: Answerer, where: Where) -> Engine:
     if not where.on_ray:
-        return partial(on_cores, task, here, where.workers)
+        return partial(on_cores, task.open, here, workers=where.workers, threaded=here.threaded)
     from decidendi.engines.cluster import import_ray, on_ray
 
     with needing_extra("ray"):
@@ -73,9 +74,15 @@ def write_results(
     draft: Path | None = None,
 ) -> None:
     """A bad document gets one line and exit status 1, and the others are still answered."""
+    if any(map(_is_pasted, inputs)):
+        # Not quoted back, as a missing file's name would be.
+        raise DecidendiError("an INPUT names a file or folder. To paste a text, give - in its place")
+    typed = STANDARD_INPUT in inputs and sys.stdin and sys.stdin.isatty()
+    if typed:
+        say(f"Paste the text, then press Enter and {'Ctrl-Z, Enter' if os.name == 'nt' else 'Ctrl-D'}.")
     # Progress would garble results on the terminal, a pager's too, and text that is being typed.
     to_file = out is not None or (sys.stdout.seekable() and not sys.stdout.isatty())
-    shown = to_file and not (STANDARD_INPUT in inputs and sys.stdin and sys.stdin.isatty())
+    shown = to_file and not typed
     answered = failed = 0
 
     def good() -> Generator[Result, None, None]:
@@ -93,8 +100,18 @@ def write_results(
         if not answered:
             # Leaving by an exception keeps an earlier --out file as it was.
             raise typer.Exit(1) if failed else DecidendiError("the input holds no document")
+    if out and sys.stderr.isatty():
+        from decidendi.render.wording import counted
+
+        say(f"Wrote {counted(answered, 'case')} to {out}." + f" {failed:,} could not be read." * bool(failed))
     if failed:
         raise typer.Exit(1)
+
+
+def _is_pasted(name: str) -> bool:
+    """Whether an input is a case's own words, and not a file that is missing."""
+    has_suffix = os.path.splitext(name)[1][1:].isalnum()  # noqa: PTH122
+    return len(name.split()) >= _FEWEST_PASTED_WORDS and not has_suffix and not os.path.lexists(name)
 
 
 def _tracked(results: Iterable[Any]) -> Iterator[Any]:

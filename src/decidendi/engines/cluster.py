@@ -5,12 +5,12 @@ import os
 import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
 
-from decidendi.engines.tasks import Answers, Batch, Task, answer_in_worker
+from decidendi.engines.tasks import Answerer, Answers, Batch, Task
 from decidendi.errors import DecidendiError
 from decidendi.runtime.devices import core_count
 
@@ -67,12 +67,17 @@ def _answer(row: dict[str, Any], task: Task) -> dict[str, bytes]:
     """Never raises, since Ray would log the row and the message, and either may quote a case."""
     answers: Answers | DecidendiError
     try:
-        answers = answer_in_worker(task, pickle.loads(row["batch"]))
+        answers = _opened(task)(pickle.loads(row["batch"]))
     except DecidendiError as error:
         answers = error
     except Exception as error:
         answers = DecidendiError(f"unexpected {type(error).__name__} on Ray: try without --engine ray")
     return {"answers": pickle.dumps(answers)}
+
+
+@lru_cache(maxsize=1)
+def _opened(task: Task) -> Answerer:
+    return task.open()
 
 
 @contextmanager

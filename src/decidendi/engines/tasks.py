@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TextIO
 
@@ -83,7 +82,6 @@ class Predict:
     def open(self) -> Answerer:
         from decidendi.model import load
         from decidendi.render.formats import WRITERS
-        from decidendi.runtime import windows
         from decidendi.runtime.devices import choose_device
 
         model, write = load(self.model, self.device), WRITERS[self.format]
@@ -93,11 +91,11 @@ class Predict:
 
         def answer(documents: Iterable[Document | DecidendiError]) -> Iterable[Any]:
             if explaining:
-                return model.explain_each(documents, **vars(explaining), answer_all=answer_all)
-            return model.predict_each(documents, answer_all=answer_all)
+                return model.explain_each(documents, **vars(explaining), answer_all=answer_all, workers=1)
+            return model.predict_each(documents, answer_all=answer_all, workers=1)
 
         answer([])
-        transformer = any(model.predictor.folder.rglob(windows.FILE))
+        transformer = model.predictor.threaded
         return Answerer(
             answer,
             lambda results, file: write(results, manifest, file),
@@ -133,15 +131,6 @@ def anywhere(model: str) -> str:
     from decidendi.runtime.folder import bundled_names
 
     return model if model in bundled_names() or not Path(model).is_dir() else str(Path(model).resolve())
-
-
-def answer_in_worker(task: Task, batch: Batch) -> Answers:
-    return _opened(task)(batch)
-
-
-@lru_cache(maxsize=1)
-def _opened(task: Task) -> Answerer:
-    return task.open()
 
 
 def _header(table: str) -> str:

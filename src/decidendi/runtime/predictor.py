@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from decidendi.courts.mastheads import other_court
 from decidendi.courts.preparation import Prepared, prepare
 from decidendi.documents.document import Document
 from decidendi.errors import DecidendiError
 from decidendi.runtime import answers, fingerprints
 from decidendi.runtime.arrays import Bools, Floats
 from decidendi.runtime.folder import check_files, read_manifest
-from decidendi.runtime.manifest import Target
+from decidendi.runtime.manifest import Manifest, Target
 from decidendi.runtime.prediction import Answer, Prediction, Withheld
 from decidendi.runtime.scorer import open_scorer
 from decidendi.runtime.screening import screen
@@ -27,6 +29,18 @@ class Predictor:
             self.scorer = open_scorer(folder, self.manifest, device, cache)
         except FileNotFoundError as error:
             raise DecidendiError(f"{folder}: not a whole model folder: {error}") from error
+        self._opened_from = folder.absolute(), device, cache and cache.absolute()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the folder for itself."""
+        return _reopen, (self.manifest, *self._opened_from)
+
+    @cached_property
+    def threaded(self) -> bool:
+        """Whether it keeps every core, or a GPU, busy on its own, as a transformer does."""
+        from decidendi.runtime import windows
+
+        return any(self.folder.rglob(windows.FILE))
 
     def prepare(self, document: Document) -> Prepared:
         return prepare(document, self.manifest.court, keep_numbers=self.manifest.keep_numbers)
@@ -58,6 +72,8 @@ class Predictor:
 
     def _unfit(self, prepared: Prepared) -> Withheld | None:
         """Why every target is withheld."""
+        if self.manifest.court and (other := other_court(prepared.document.text, self.manifest.court)):
+            return Withheld(f"the heading is that of another court: choose the model {other}")
         if not prepared.sentences:
             reasons = ", ".join(dict.fromkeys(span.reason for span in prepared.removed))
             empty = "nothing is left to read once what a model may not see is set aside"
@@ -74,6 +90,13 @@ class Predictor:
     @cached_property
     def _trained_on(self) -> frozenset[int]:
         return frozenset(np.load(self.folder / fingerprints.FILE).tolist())
+
+
+def _reopen(manifest: Manifest, folder: Path, device: str, cache: Path | None) -> Predictor:
+    predictor = Predictor(folder, device, cache)
+    if predictor.manifest != manifest:
+        raise DecidendiError(f"{folder}: another model has been saved there since: load it again")
+    return predictor
 
 
 def _too_short(prepared: Prepared, target: Target) -> Withheld | None:

@@ -15,7 +15,7 @@ FILE = "tokenizer.json"
 BREAK = 0
 """The id that ends each sentence. The tokenizer's own ids are shifted up by one to make room."""
 
-_MOST_CACHED = 200_000
+_MOST_CACHED = 80_000
 _LONGEST_CACHED = 40
 
 
@@ -66,7 +66,9 @@ class WordCache(dict[str, bytes]):
         packed = array("i", [i + 1 for i in self.ids(word.encode(errors="replace").decode())]).tobytes()
         if len(word) <= _LONGEST_CACHED:
             if len(self) >= _MOST_CACHED:
-                self.clear()
+                # The words that came first are mostly the commonest, so the later half goes.
+                for later in list(self)[_MOST_CACHED // 2 :]:
+                    self.pop(later, None)
             self[word] = packed
         return packed
 

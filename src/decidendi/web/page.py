@@ -79,7 +79,7 @@ def page_routes(desk: Desk, access: Access) -> APIRouter:
     @in_turn
     def rows(body: asked.Rows) -> JSONResponse:
         model = desk.model(body.model)
-        predictions = model.predict([case.document() for case in body.cases])
+        predictions = model.predict([case.document() for case in body.cases], workers=1)
         write_csv(predictions, model.manifest, file := io.StringIO())
         head, *lines = _records(file.getvalue())
         readings = [Reading(prediction, model.manifest) for prediction in predictions]
