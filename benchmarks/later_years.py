@@ -22,7 +22,7 @@ from decidendi.evaluation.resampling import FEWEST_CASES
 from decidendi.evaluation.scored import Scored
 from decidendi.render import report_view as view
 from decidendi.render.console import open_console, plain
-from decidendi.render.grids import Grid
+from decidendi.render.grids import Grid, figure
 
 LAST_YEAR = 2018
 
@@ -54,8 +54,8 @@ def by_article(scored: Scored) -> Grid:
         (
             label,
             str(found["support"]),
-            view.figure(found["f1"], scored.f1_intervals.get(label)),
-            view.figure(always[label]["f1"]),
+            figure(found["f1"], scored.f1_intervals.get(label)),
+            figure(always[label]["f1"]),
         )
         for label, found in view.commonest_first(scored).items()
         if found["support"] >= FEWEST_CASES

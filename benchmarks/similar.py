@@ -17,7 +17,7 @@ import numpy as np
 
 import decidendi
 from decidendi.courts.preparation import prepare
-from decidendi.evaluation.resampling import bootstrap
+from decidendi.evaluation.resampling import mean_interval
 from decidendi.explain.similar import Decided, Index, build_index
 
 TOP = 5
@@ -49,7 +49,7 @@ def jaccard(some: tuple[str, ...], others: tuple[str, ...]) -> float:
 
 
 def with_interval(values: np.ndarray) -> str:
-    low, high = bootstrap(lambda weights: {"mean": weights @ values / len(values)}, len(values))["mean"]
+    low, high = mean_interval(values)
     return f"{values.mean():.3f} ({low:.3f} to {high:.3f})"
 
 

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 import decidendi
-from decidendi.render.card import HEADING, with_section
+from decidendi.render.card import HEADING
+from decidendi.render.markdown import with_section
 
 
 def test_the_card_gains_one_section_and_the_model_can_still_be_replaced(run, toy_model, toy):
@@ -20,6 +21,9 @@ def test_the_card_gains_one_section_and_the_model_can_still_be_replaced(run, toy
     scored = decidendi.evaluate("model", "cases.jsonl").targets["label"]
     accuracy = "{:.3f} ({:.3f}–{:.3f})".format(scored.summary()["accuracy"], *scored.intervals["accuracy"])
     assert f"| \\<b>\\|first | {len(scored)} | {accuracy} |" in first
+    won = scored.by_label()["won"]
+    assert f"| won | {won['support']} | {won['precision']:.3f} (" in first
+    assert "by branch" in Path("model/calibration.svg").read_text(encoding="utf-8")
     assert first[: first.index(HEADING)] + first[first.index("## Validation figures") :] == trained
     assert "](calibration.svg)" in first
     assert ElementTree.parse("model/calibration.svg").getroot().tag == "{http://www.w3.org/2000/svg}svg"

@@ -47,6 +47,6 @@ def test_the_change_is_that_of_predicting_the_swapped_text():
     )
     expected = max(abs(one[label] - other[label]) for label in one)
     change = swaps.changes[NAMES]["at_issue"]
-    assert (swaps.sample, change.cases, swaps.changes[STATES]) == (3, 2, {})
+    assert (swaps.sample, change.places.tolist(), swaps.changes[STATES]) == (3, [0, 1], {})
     assert expected > 1e-4
-    assert change.mean == pytest.approx(expected, abs=1e-5)
+    assert change.among([1, 2]).max(1) == pytest.approx([expected], abs=1e-5)

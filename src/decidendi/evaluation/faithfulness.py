@@ -10,6 +10,7 @@ from decidendi.explain.explanation import Explanation
 from decidendi.runtime import answers
 from decidendi.runtime.arrays import Floats
 from decidendi.runtime.predictor import Predictor
+from decidendi.runtime.scorer import raw_scores
 
 
 def faithfulness(
@@ -40,9 +41,8 @@ def log_odds_falls(predictor: Predictor, explanation: Explanation, *deleted: Seq
 def _log_odds(predictor: Predictor, explanation: Explanation, kept: Sequence[Collection[int]]) -> Floats:
     assert explanation.explained is not None
     name, label = explanation.explained
-    scorer, manifest = predictor.scorer, predictor.manifest
-    encoded = scorer.encode([_only(explanation.prepared, sorted(sentences)) for sentences in kept])
-    odds = answers.log_odds(manifest.targets, np.array([scorer.combine(one) for one in encoded]))
+    manifest, parts = predictor.manifest, (_only(explanation.prepared, sorted(some)) for some in kept)
+    odds = answers.log_odds(manifest.targets, raw_scores(predictor.scorer, parts))
     return odds[name][:, manifest.target(name).labels.index(label)]
 
 

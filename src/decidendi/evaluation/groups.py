@@ -19,7 +19,7 @@ def grouped(report: Report, by: Sequence[str] = ()) -> tuple[Report, list[str]]:
     """The report with a column for each of state, branch and year that its cases have, and their names."""
     cases, court = report.cases, report.manifest.court
     states = get_court(court).respondents if court else {}
-    when = "date of decision" if is_dated(cases) else "latest date in the opening"
+    when = "year of decision" if is_dated(cases) else "latest year in the opening"
     columns = {
         "state": [_state(case.metadata.get("respondent", ""), states) for case in cases],
         "branch": [case.metadata.get("branch", "") for case in cases],
@@ -46,4 +46,4 @@ def _periods(years: Sequence[int | None]) -> list[str]:
 def _pooled(values: Sequence[str]) -> list[str]:
     counts = Counter(values)
     small = {value for value, count in counts.items() if count < SMALLEST}
-    return [POOLED if value in small and len(small) > 1 else value for value in values]
+    return [POOLED if value in small and len(small) > 1 else value or "unknown" for value in values]

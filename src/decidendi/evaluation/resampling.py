@@ -36,6 +36,10 @@ def bootstrap(figures: Figures[Name], cases: int) -> dict[Name, Interval]:
     return intervals
 
 
+def mean_interval(values: Floats) -> Interval | None:
+    return bootstrap(lambda weights: {"mean": weights @ values / len(values)}, len(values)).get("mean")
+
+
 def permutation_test(differences: Figures[Name], cases: int) -> dict[Name, float]:
     """Two-sided p-values. A weight is 1 where two models keep their own answers, and 0 where they swap."""
     random = np.random.default_rng(0)

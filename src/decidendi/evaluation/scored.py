@@ -108,6 +108,18 @@ class Scored:
             withheld=self.withheld[rows],
         )
 
+    def of_label(self, label: str) -> "Scored":
+        """One label against the rest, as a target of its own."""
+        own = [self.labels.index(label)]
+        return replace(
+            self,
+            target=self.target.model_copy(update={"kind": "multi"}),
+            labels=(label,),
+            gold=self.gold[:, own],
+            probabilities=self.probabilities[:, own],
+            predicted=self.predicted[:, own],
+        )
+
     def majority(self) -> "Scored":
         """The baseline: every case gets the commonest label, and any other that most of these cases have."""
         rates = self.gold.mean(0)

@@ -11,13 +11,12 @@ from decidendi.corpora.corpus import Case
 from decidendi.courts.court import Respondent
 from decidendi.courts.preparation import Prepared
 from decidendi.courts.registry import get_court
-from decidendi.evaluation.resampling import Interval, bootstrap
-from decidendi.evaluation.scoring import BATCH
 from decidendi.runtime import answers
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.arrays import Bools, Floats, Ints
 from decidendi.runtime.predictor import Predictor
+from decidendi.runtime.scorer import raw_scores
 
-SAMPLE = 400
+SAMPLE = 3000
 NAMES, STATES = "personal names", "states"
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -26,17 +25,20 @@ _NEXT_WORD = re.compile(r"(\.? ?|-)([^\W\d_]+)")
 _LONGEST_NAME = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Change:
-    """Of one target under one kind of swap. A case's change is the largest among the target's labels."""
+    """Of one target under one kind of swap, with a row for each case that held anything to swap."""
 
-    cases: int
-    """Those of the sample that held anything to swap."""
-    mean: float
-    interval: Interval | None
-    largest: float
-    flipped: int
-    """How many cases had another answer predicted."""
+    places: Ints
+    """Each row's place among the cases."""
+    moved: Floats
+    """[rows, labels]: how far each probability moved, up or down."""
+    flipped: Bools
+    """Whether another answer was predicted."""
+
+    def among(self, places: Ints) -> Floats:
+        """The rows of `moved` that belong to these cases."""
+        return self.moved[np.isin(self.places, places)]
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,19 @@ class Swaps:
     """By what was swapped, then by target. Empty where no case held anything to swap."""
 
 
-def measure_swaps(predictor: Predictor, cases: Sequence[Case], sample: int = SAMPLE) -> Swaps:
+def measure_swaps(predictor: Predictor, cases: Sequence[Case]) -> Swaps:
     draw = random.Random(0)
-    prepared = [predictor.prepare(case.document) for case in draw.sample(cases, min(sample, len(cases)))]
+    places = np.array(sorted(draw.sample(range(len(cases)), min(SAMPLE, len(cases)))))
+    prepared = [predictor.prepare(cases[place].document) for place in places]
     swapped = {NAMES: swap_names(prepared, draw)}
     court = predictor.manifest.court
     if states := court and list(get_court(court).respondents.values()):
         swapped[STATES] = [swap_states(one, states, draw) for one in prepared]
-    return Swaps(len(prepared), {kind: _changes(predictor, prepared, new) for kind, new in swapped.items()})
+    scores, changes = raw_scores(predictor.scorer, prepared), {}
+    for kind, new in swapped.items():
+        rows = [row for row, one in enumerate(new) if one.sentences != prepared[row].sentences]
+        changes[kind] = _changes(predictor, places[rows], scores[rows], [new[row] for row in rows])
+    return Swaps(len(prepared), changes)
 
 
 def swap_names(cases: Sequence[Prepared], draw: random.Random) -> list[Prepared]:
@@ -103,26 +110,17 @@ def _reworded(case: Prepared, wording: Mapping[str, str]) -> Prepared:
     return replace(case, sentences=sentences)
 
 
-def _changes(predictor: Predictor, old: Sequence[Prepared], new: Sequence[Prepared]) -> dict[str, Change]:
-    pairs = [(one, other) for one, other in zip(old, new, strict=True) if one.sentences != other.sentences]
-    if not pairs:
+def _changes(
+    predictor: Predictor, places: Ints, scores: Floats, new: Sequence[Prepared]
+) -> dict[str, Change]:
+    if not new:
         return {}
     targets = predictor.manifest.targets
     before, after = (
-        answers.probabilities(targets, _scores(predictor, side)) for side in zip(*pairs, strict=True)
+        answers.probabilities(targets, one) for one in (scores, raw_scores(predictor.scorer, new))
     )
     was, now = answers.decide(targets, before), answers.decide(targets, after)
     return {
-        name: _change(np.abs(after[name] - before[name]).max(1), int((was[name] != now[name]).any(1).sum()))
-        for name in (target.name for target in targets)
+        name: Change(places, np.abs(after[name] - before[name]), (was[name] != now[name]).any(1))
+        for name in was
     }
-
-
-def _scores(predictor: Predictor, cases: Sequence[Prepared]) -> Floats:
-    scorer, starts = predictor.scorer, range(0, len(cases), BATCH)
-    return np.array([scorer.combine(one) for at in starts for one in scorer.encode(cases[at : at + BATCH])])
-
-
-def _change(moved: Floats, flipped: int) -> Change:
-    intervals = bootstrap(lambda weights: {"mean": weights @ moved / len(moved)}, len(moved))
-    return Change(len(moved), float(moved.mean()), intervals.get("mean"), float(moved.max()), flipped)

@@ -6,17 +6,14 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from rich.console import Console
-from rich.table import Column, Table
 
-from decidendi.render.console import plain
+from decidendi.render.grids import Grid, figure
+from decidendi.render.report_view import FIGURES
 
 Figures = dict[str, dict[str, float]]
 """By target: the count of `cases`, and `Scored.summary()`."""
 
-_SHOWN = {
-    "validation": {"macro_f1": "macro-F1"},
-    "test": {"macro_f1": "macro-F1", "micro_f1": "micro-F1", "weighted_f1": "weighted F1", "auc": "AUC"},
-}
+_SHOWN = ("macro_f1", "micro_f1", "weighted_f1", "auc")
 
 
 @dataclass(frozen=True)
@@ -45,18 +42,13 @@ def write_ablation(results: Sequence[Result], file: TextIO) -> None:
 
 def print_ablation(results: Sequence[Result], console: Console) -> None:
     """A table for each target."""
-    tested = any(one.test for one in results)
-    shown = _SHOWN if tested else {"validation": _SHOWN["test"]}
-    columns = [(split, key, title) for split, names in shown.items() for key, title in names.items()]
+    shown = [("validation", key) for key in _SHOWN]
+    if any(one.test for one in results):
+        shown[1:] = [("test", key) for key in _SHOWN]
     for target in dict.fromkeys(name for one in results for name in (*one.validation, *one.test)):
-        table = Table(
-            Column(plain(target), overflow="fold"),
-            *(Column(f"{split}\n{title}", justify="right", no_wrap=True) for split, _, title in columns),
-            box=None,
-            pad_edge=False,
-        )
-        for result in results:
-            found = [result.cells().get(f"{split}:{target}:{key}") for split, key, _ in columns]
-            table.add_row(plain(result.name), *("" if cell is None else f"{cell:.3f}" for cell in found))
-        console.print(table)
+        rows = [
+            (one.name, *(figure(one.cells().get(f"{split}:{target}:{key}")) for split, key in shown))
+            for one in results
+        ]
+        console.print(Grid((target, *(f"{split} {FIGURES[key]}" for split, key in shown)), rows))
         console.print()

@@ -3,13 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
-from rich import box
 from rich.console import Console, Group
-from rich.table import Table
 from rich.text import Text
 
 from decidendi.evaluation.audit.findings import Audit, Finding, Trial
 from decidendi.render.console import plain
+from decidendi.render.grids import Grid, figure
 from decidendi.render.printable import one_line
 from decidendi.render.wording import counted
 
@@ -34,21 +33,20 @@ def print_audit(audit: Audit, console: Console) -> None:
         console.print(plain(f"Not checked: {check}."))
 
 
-def _trials(audit: Audit) -> Table:
+def _trials(audit: Audit) -> Grid:
     trials = {(trial.shortcut, trial.target): trial for trial in audit.trials}
     targets = list(dict.fromkeys(target for _, target in trials))
-    table = Table(box=box.SIMPLE_HEAD, border_style="dim", show_edge=False)
-    for name in ("shortcut", *targets):
-        table.add_column(plain(name), overflow="fold")
-    for name in dict.fromkeys(shortcut for shortcut, _ in trials):
-        table.add_row(plain(name), *(plain(_cell(trials.get((name, target)))) for target in targets))
-    return table
+    rows = [
+        (name, *(_cell(trials.get((name, target))) for target in targets))
+        for name in dict.fromkeys(shortcut for shortcut, _ in trials)
+    ]
+    return Grid(("shortcut", *targets), rows)
 
 
 def _cell(trial: Trial | None) -> str:
-    if trial is None:
-        return "–"
-    return f"{trial.auc:.3f}* ({trial.label})" if trial.flagged else f"{trial.auc:.3f}"
+    if trial and trial.flagged:
+        return f"({trial.label}) *{figure(trial.auc)}"
+    return figure(trial.auc if trial else None)
 
 
 def _body(finding: Finding, width: int) -> Iterator[Text]:

@@ -1,20 +1,23 @@
 """The section of a model card that tells how the model did on a test split."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from decidendi.evaluation.groups import POOLED, SMALLEST, grouped
+from decidendi.evaluation.groups import POOLED, SMALLEST
 from decidendi.evaluation.report import Report
-from decidendi.evaluation.swaps import NAMES, STATES, Swaps
+from decidendi.evaluation.resampling import FEWEST_CASES, mean_interval
+from decidendi.evaluation.scored import Scored
+from decidendi.evaluation.swaps import NAMES, STATES, Change, Swaps
 from decidendi.render import report_view as view
-from decidendi.render.grids import Grid
+from decidendi.render.grids import figure
 from decidendi.render.markdown import escaped, table
-from decidendi.render.wording import counted
+from decidendi.render.report_plots import FEWEST_IN_BIN
+from decidendi.render.wording import counted, describe
+from decidendi.runtime.arrays import Floats
 from decidendi.runtime.stored import CARD_PLOT
 
 HEADING = "## Held-out figures"
-_EARLIER = re.compile(rf"^{HEADING}$.*?(?=^##? |\Z)", re.M | re.S)
-_VALIDATION = re.compile(r"^(?=## Validation figures$)", re.M)
+
+_BY_LABEL = {"micro_precision": "precision", "micro_recall": "recall", "micro_f1": "F1", "auc": "AUC"}
 _METHODS = {
     NAMES: "A name that follows a title such as Mr or Smt gives way, throughout its case, to one from "
     "another case. Initials and other names stay.",
@@ -23,46 +26,80 @@ _METHODS = {
 }
 
 
-def with_section(card: str, section: str) -> str:
-    """The section takes the place of an earlier one, or else stands before the validation figures."""
-    found = _EARLIER.search(card) or _VALIDATION.search(card)
-    before, after = (card[: found.start()], card[found.end() :]) if found else (card, "")
-    return "\n\n".join(filter(None, (before.rstrip(), section, after.rstrip()))) + "\n"
-
-
-def held_out_section(report: Report, swaps: Swaps, by: Sequence[str] = ()) -> str:
-    report, columns = grouped(report, by)
+def held_out_section(report: Report, columns: Sequence[str], swaps: Swaps) -> str:
+    """`report` and `columns` are what `grouped` gives."""
     parts = [
         HEADING,
         escaped(f"{view.title(report.manifest.name, report)}. {' '.join(view.left_out(report))}"),
         "`decidendi evaluate --card` wrote this section. It scores the model's own labels. Where a corpus "
         "also has coarser or unrepaired ones, plain `evaluate` scores those, and its figures differ.",
-        f"{view.KEY} Groups of fewer than {SMALLEST} cases are pooled as “{POOLED}”.",
+        f"{view.KEY} Groups of fewer than {SMALLEST} cases are pooled as “{POOLED}”, and a row of fewer than "
+        f"{FEWEST_CASES} has no figures. Calibration error runs high in a small group, by chance alone. "
+        f"The plot shows the largest groups, and the bins of at least {FEWEST_IN_BIN} cases.",
         f"![Calibration: each probability against how often its label held]({CARD_PLOT})",
     ]
     for name, scored in report.targets.items():
+        headline = view.headline(scored)
+        changes = {kind: found[name] for kind, found in swaps.changes.items() if found}
         parts += [f"### {escaped(view.target_title(scored.target))}", *map(escaped, view.notes(scored))]
-        groups = [view.by_group(report, name, column) for column in columns]
-        for grid in (view.headline(scored), view.by_label(scored, report.manifest), *groups):
-            parts += _grid(grid)
+        parts += [
+            table(headline.columns, headline.rows),
+            headline.caption,
+            _by_label(report, scored, changes),
+        ]
+        parts += [_by_group(column, report.by(column)[name], scored, changes) for column in columns]
     return "\n\n".join(filter(None, [*parts, *_swaps(swaps)]))
 
 
+def _by_label(report: Report, scored: Scored, changes: Mapping[str, Change]) -> str:
+    rows = []
+    for label in view.commonest_first(scored):
+        own, column = scored.of_label(label), scored.labels.index(label)
+        having = own.places[own.gold[:, 0]]
+        # A slice, since a label that the model lacks has no column.
+        moved = [change.among(having)[:, column : column + 1] for change in changes.values()]
+        rows.append(_row(describe(label, scored.target, report.manifest), len(having), own, _BY_LABEL, moved))
+    return table(_header("label", _BY_LABEL, changes), rows)
+
+
+def _by_group(column: str, groups: Mapping[str, Scored], whole: Scored, changes: Mapping[str, Change]) -> str:
+    figures = {key: view.FIGURES[key] for key in view.BY_GROUP[whole.target.kind]}
+    rows = (
+        _row(value, len(group), group, figures, [change.among(group.places) for change in changes.values()])
+        for value, group in groups.items()
+    )
+    return table(_header(column, figures, changes), rows)
+
+
+def _header(first: str, figures: Mapping[str, str], changes: Mapping[str, Change]) -> list[str]:
+    return [first, "cases", *figures.values(), "calibration error", *(f"{kind} swapped" for kind in changes)]
+
+
+def _row(name: str, cases: int, scored: Scored, figures: Mapping[str, str], moved: list[Floats]) -> list[str]:
+    found = view.with_intervals(scored) if cases >= FEWEST_CASES else {}
+    cells = (found.get(key, figure(None)) for key in (*figures, "calibration_error"))
+    return [name, f"{cases:,}", *cells, *map(_mean_change, moved)]
+
+
+def _mean_change(moved: Floats) -> str:
+    if len(moved) < FEWEST_CASES:
+        return figure(None)
+    largest = moved.max(axis=1, initial=0)
+    return figure(float(largest.mean()), mean_interval(largest))
+
+
 def _swaps(swaps: Swaps) -> Iterator[str]:
-    yield "### When names are swapped"
+    yield f"### When {' and '.join(swaps.changes)} are swapped"
     yield (
-        f"A seeded sample of {counted(swaps.sample, 'case')} was read again after each swap. The table "
-        "counts those with anything to swap. A case's change is the largest in any label's probability."
+        f"Of {counted(swaps.sample, 'case')}, those with anything to swap were read again after each swap. "
+        "A case's change is the largest in any label's probability. The “swapped” columns above give its "
+        "mean in each group and, for a label, that label's mean change in the cases that have it."
     )
     rows = []
     for kind, changes in swaps.changes.items():
-        yield _METHODS[kind] if changes else f"The sample held no {kind} that could be swapped."
+        yield _METHODS[kind] if changes else f"No case held any {kind} that could be swapped."
         for name, one in changes.items():
-            figures = view.figure(one.mean, one.interval), view.figure(one.largest)
-            rows.append((kind, name, f"{one.cases:,}", *figures, f"{one.flipped / one.cases:.1%}"))
+            figures = _mean_change(one.moved), figure(float(one.moved.max())), f"{one.flipped.mean():.1%}"
+            rows.append((kind, name, f"{len(one.moved):,}", *figures))
     if rows:
         yield table(("swapped", "target", "cases", "mean change", "largest", "answer changed"), rows)
-
-
-def _grid(grid: Grid) -> tuple[str, str]:
-    return table(grid.columns, grid.rows), escaped(grid.caption)

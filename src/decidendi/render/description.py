@@ -8,7 +8,7 @@ from rich.console import Console
 
 from decidendi.corpora.description import Balance, Description
 from decidendi.render.console import plain
-from decidendi.render.grids import Grid
+from decidendi.render.grids import Grid, print_grids
 from decidendi.render.wording import counted, percent
 
 _LENGTHS = {"mean": "mean", "least": "least", "median": "median", "p90": "90th percentile", "most": "most"}
@@ -19,9 +19,7 @@ _MOST_PERIODS = 16
 def print_description(description: Description, console: Console) -> None:
     cases = sum(len(split.words) for split in description.splits.values())
     console.print(plain(f"{description.corpus}: {counted(cases, 'case')}", "bold"))
-    for grid in (_sizes(description), *_balances(description), *_years(description)):
-        console.print()
-        console.print(grid)
+    print_grids([_sizes(description), *_balances(description), *_years(description)], console)
     console.print()
     for line in _on_time(description):
         console.print(plain(line))

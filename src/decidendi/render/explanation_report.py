@@ -8,7 +8,7 @@ from decidendi.evaluation.agreement import COURT, Figures
 from decidendi.evaluation.explanation_report import ExplanationReport
 from decidendi.evaluation.overlap import METRICS
 from decidendi.render.console import plain
-from decidendi.render.grids import Grid
+from decidendi.render.grids import Grid, figure
 from decidendi.render.wording import counted
 
 _NAMES = METRICS | {"r_precision": "R-precision", "words": "share of words"}
@@ -23,8 +23,6 @@ def print_explanation_report(report: ExplanationReport, console: Console) -> Non
         console.print()
         console.print(plain(title, "bold"))
         console.print(grid)
-        if grid.caption:
-            console.print(plain(grid.caption, "dim"))
     console.print()
 
 
@@ -49,7 +47,7 @@ def _faithfulness(report: ExplanationReport) -> Iterator[tuple[str, Grid]]:
     falls = [
         [
             name,
-            *(f"{value:.3f}" for value in fall.values()),
+            *map(figure, fall.values()),
             f"{fall['supporting'] / fall['random_absolute']:.1f}" if fall["random_absolute"] else "–",
         ]
         for name, fall in report.deletion.items()
@@ -61,5 +59,5 @@ def _faithfulness(report: ExplanationReport) -> Iterator[tuple[str, Grid]]:
 
 def _grid(rows: Mapping[str, Figures], caption: str = "") -> Grid:
     columns = [_NAMES.get(key, key) for key in next(iter(rows.values()))]
-    cells = [[name, *(f"{value:.3f}" for value in row.values())] for name, row in rows.items()]
+    cells = [[name, *map(figure, row.values())] for name, row in rows.items()]
     return Grid(["", *columns], cells, caption)

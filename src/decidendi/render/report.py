@@ -1,6 +1,6 @@
 """An evaluation as terminal text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Console
 
@@ -8,7 +8,7 @@ from decidendi.evaluation.comparison import Comparison
 from decidendi.evaluation.report import Report
 from decidendi.render import report_view as view
 from decidendi.render.console import plain
-from decidendi.render.grids import Grid
+from decidendi.render.grids import print_grids
 
 
 def print_report(report: Report, console: Console, by: Sequence[str] = (), name: str = "") -> None:
@@ -21,7 +21,7 @@ def print_report(report: Report, console: Console, by: Sequence[str] = (), name:
         console.print(plain(view.target_title(scored.target), "bold"))
         for line in view.notes(scored):
             console.print(plain(line))
-        _print_grids([view.headline(scored), *view.details(report, target, by)], console)
+        print_grids([view.headline(scored), *view.details(report, target, by)], console)
     console.print()
 
 
@@ -31,13 +31,5 @@ def print_comparisons(comparisons: Mapping[str, Comparison], console: Console) -
     for comparison in comparisons.values():
         target = next(iter(comparison.scored.values())).target
         console.print(plain(f"Side by side: {view.target_title(target)}", "bold"))
-        _print_grids(view.side_by_side(comparison), console)
+        print_grids(view.side_by_side(comparison), console)
         console.print()
-
-
-def _print_grids(grids: Iterable[Grid], console: Console) -> None:
-    for grid in grids:
-        console.print()
-        console.print(grid)
-        if grid.caption:
-            console.print(plain(grid.caption, "dim"))

@@ -1,7 +1,8 @@
 """The plots of an evaluation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from decidendi.evaluation import metrics
+from decidendi.evaluation.report import Report
 from decidendi.evaluation.scored import Scored
 from decidendi.render.plots import COLOURS, FAINT, inline_svg, short
 from decidendi.render.report_view import commonest_first
+
+FEWEST_IN_BIN = 5
+"""On a card. Fewer would make a small group's line zigzag from 0 to 1."""
 
 _SQUARE = (4.4, 3.6)
 _MOST_LABELS = 30
@@ -27,7 +32,7 @@ def target_plots(scored: Scored) -> Iterator[Plot]:
     ranked = [label for label, figures in commonest_first(scored).items() if "auc" in figures]
     shown = scored.labels[1:] if _is_binary(scored) and ranked else ranked[: len(COLOURS)]
     title = "ROC" if _is_binary(scored) or len(shown) == len(ranked) else "ROC of the commonest labels"
-    yield calibration_plot({"model": scored})
+    yield _calibration_plot({"model": scored})
     if shown:
         yield _roc_plot(title, {label: (scored, label) for label in shown})
     labels = list(commonest_first(scored))[:_MOST_LABELS]
@@ -41,7 +46,7 @@ def target_plots(scored: Scored) -> Iterator[Plot]:
 
 
 def comparison_plots(models: Mapping[str, Scored]) -> Iterator[Plot]:
-    yield calibration_plot(models)
+    yield _calibration_plot(models)
     first = next(iter(models.values()))
     if _is_binary(first) and "auc" in first.summary():
         yield _roc_plot("ROC", {name: (scored, first.labels[1]) for name, scored in models.items()})
@@ -51,31 +56,54 @@ def _is_binary(scored: Scored) -> bool:
     return scored.target.kind == "single" and len(scored.labels) == 2
 
 
-def calibration_plot(models: Mapping[str, Scored]) -> Plot:
+def _calibration_plot(models: Mapping[str, Scored]) -> Plot:
     def drawing(figure: Figure) -> None:
-        first = next(iter(models.values()))
-        alike = all(scored.labels == first.labels for scored in models.values())
-        subject = f" of “{short(first.labels[1])}”" if alike and _is_binary(first) else ""
-        axes = _unit_square(figure, "Calibration", f"probability{subject}", "how often it held")
-        lines = []
-        for scored in models.values():
-            bins = metrics.Reliability.of(scored.target.kind, scored.gold, scored.probabilities)
+        axes = figure.subplots()
+        for bins, colour in zip(_calibration(axes, "Calibration", models), cycle(COLOURS)):
             held = bins.counts > 0
-            points = bins.probability[held], bins.frequency[held]
-            lines += axes.plot(*points, linewidth=1)
             sizes = 8 + 90 * np.sqrt(bins.counts[held] / bins.counts.sum())
-            axes.scatter(*points, s=sizes, color=lines[-1].get_color())
-        names = [
-            f"{short(name)}, error {one.summary()['calibration_error']:.3f}" for name, one in models.items()
-        ]
-        axes.legend(lines, names, loc="upper left")
+            axes.scatter(bins.probability[held], bins.frequency[held], s=sizes, color=colour)
 
     return Plot("Calibration: a larger dot holds more cases", inline_svg(drawing, _SQUARE))
 
 
+def card_plot(report: Report, columns: Sequence[str]) -> str:
+    """Calibration of each target: overall, for its commonest labels, and in each column's largest groups."""
+
+    def drawing(figure: Figure) -> None:
+        grid = figure.subplots(2 + len(columns), len(report.targets), squeeze=False).T
+        for stack, (name, scored) in zip(grid, report.targets.items(), strict=True):
+            labels = list(commonest_first(scored))[: len(COLOURS)]
+            panels = {"all cases": {name: scored}, "by label": {one: scored.of_label(one) for one in labels}}
+            for column in columns:
+                groups = sorted(report.by(column)[name].items(), key=lambda group: -len(group[1]))
+                panels[f"by {column}"] = dict(groups[: len(COLOURS)])
+            for axes, (title, curves) in zip(stack, panels.items(), strict=True):
+                _calibration(axes, f"{short(name)}, {short(title)}", curves, FEWEST_IN_BIN)
+
+    return inline_svg(drawing, (_SQUARE[0] * len(report.targets), _SQUARE[1] * (2 + len(columns))))
+
+
+def _calibration(
+    axes: Axes, title: str, curves: Mapping[str, Scored], fewest: int = 1
+) -> list[metrics.Reliability]:
+    first = next(iter(curves.values()))
+    alike = all(scored.labels == first.labels for scored in curves.values())
+    subject = f" of “{short(first.labels[1])}”" if alike and _is_binary(first) else ""
+    _unit_square(axes, title, f"probability{subject}", "how often it held")
+    found = [metrics.Reliability.of(one.target.kind, one.gold, one.probabilities) for one in curves.values()]
+    lines = []
+    for bins in found:
+        held = bins.counts >= fewest
+        lines += axes.plot(bins.probability[held], bins.frequency[held], ".-", linewidth=1)
+    names = [f"{short(name)}, error {bins.error:.3f}" for name, bins in zip(curves, found, strict=True)]
+    axes.legend(lines, names, loc="upper left")
+    return found
+
+
 def _roc_plot(title: str, curves: Mapping[str, tuple[Scored, str]]) -> Plot:
     def drawing(figure: Figure) -> None:
-        axes = _unit_square(figure, title, "false positive rate", "true positive rate")
+        axes = _unit_square(figure.subplots(), title, "false positive rate", "true positive rate")
         lines, names = [], []
         for name, (scored, label) in curves.items():
             column = scored.labels.index(label)
@@ -87,8 +115,7 @@ def _roc_plot(title: str, curves: Mapping[str, tuple[Scored, str]]) -> Plot:
     return Plot(title, inline_svg(drawing, _SQUARE))
 
 
-def _unit_square(figure: Figure, title: str, across: str, up: str) -> Axes:
-    axes = figure.subplots()
+def _unit_square(axes: Axes, title: str, across: str, up: str) -> Axes:
     axes.set(title=title, xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     axes.plot([0, 1], [0, 1], color=FAINT, linestyle=":", linewidth=1)
     return axes

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from decidendi.evaluation.comparison import Comparison, Difference
 from decidendi.evaluation.metrics import AVERAGES
 from decidendi.evaluation.report import Report
-from decidendi.evaluation.resampling import FEWEST_CASES, RESAMPLES, Interval
+from decidendi.evaluation.resampling import FEWEST_CASES, RESAMPLES
 from decidendi.evaluation.scored import Scored
-from decidendi.render.grids import Grid
+from decidendi.render.grids import Grid, figure
 from decidendi.render.wording import counted, describe, heading
 from decidendi.runtime.manifest import Manifest, Target
 
@@ -23,7 +23,7 @@ FIGURES = {
     "calibration_error": "calibration error",
 }
 # With one label a case, micro-F1 is accuracy.
-_BY_GROUP = {"single": ("accuracy", "macro_f1", "auc"), "multi": ("micro_f1", "macro_f1", "auc")}
+BY_GROUP = {"single": ("accuracy", "macro_f1", "auc"), "multi": ("micro_f1", "macro_f1", "auc")}
 _COUNTS = {
     "hits": "true positive",
     "false_alarms": "false positive",
@@ -66,7 +66,7 @@ def notes(scored: Scored) -> Iterator[str]:
 
 
 def headline(scored: Scored) -> Grid:
-    figures, majority = _with_intervals(scored), scored.majority().summary()
+    figures, majority = with_intervals(scored), scored.majority().summary()
     rows = [(FIGURES[key], figures[key], figure(majority.get(key))) for key in FIGURES if key in figures]
     caption = "“None” is one more label, as in published figures: it holds where a case has no other."
     columns = (counted(len(scored), "case"), "model", "majority baseline")
@@ -94,15 +94,15 @@ def details(report: Report, name: str, by: Sequence[str]) -> Iterator[Grid]:
 
 
 def by_group(report: Report, name: str, column: str) -> Grid:
-    keys, rows = _BY_GROUP[report.targets[name].target.kind], []
+    keys, rows = BY_GROUP[report.targets[name].target.kind], []
     for value, group in report.by(column)[name].items():
-        figures = _with_intervals(group)
+        figures = with_intervals(group)
         rows.append((value or "(none)", f"{len(group):,}", *(figures.get(key, "–") for key in keys)))
     return Grid((column, "cases", *(FIGURES[key] for key in keys)), rows)
 
 
 def side_by_side(comparison: Comparison) -> Iterator[Grid]:
-    columns = [_with_intervals(scored) for scored in comparison.scored.values()]
+    columns = [with_intervals(scored) for scored in comparison.scored.values()]
     first, scored = next(iter(comparison.scored.items()))
     rows = [(FIGURES[key], *(one[key] for one in columns)) for key in FIGURES if key in columns[0]]
     yield Grid((f"{counted(len(scored), 'case')} that all scored", *comparison.scored), rows)
@@ -131,16 +131,10 @@ def by_label(scored: Scored, manifest: Manifest) -> Grid:
     return Grid(("label", "cases", "precision", "recall", "F1", "AUC"), rows)
 
 
-def _with_intervals(scored: Scored) -> Mapping[str, str]:
+def with_intervals(scored: Scored) -> Mapping[str, str]:
     return {key: figure(value, scored.intervals.get(key)) for key, value in scored.summary().items()}
 
 
 def _difference(found: Difference) -> tuple[str, str]:
     interval = " ({:+.3f} to {:+.3f})".format(*found.interval) if found.interval else ""
     return f"{found.difference:+.3f}{interval}", f"{found.p:.3f}"
-
-
-def figure(value: float | None, interval: Interval | None = None) -> str:
-    if value is None:
-        return "–"
-    return f"{value:.3f} ({interval[0]:.3f}–{interval[1]:.3f})" if interval else f"{value:.3f}"

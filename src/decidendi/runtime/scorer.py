@@ -1,9 +1,12 @@
 """The one shape of every model, and which class runs each recipe's folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
+
+import numpy as np
 
 from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
@@ -13,6 +16,8 @@ from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.metadata import MetadataScorer
 
 Encoded = TypeVar("Encoded")
+
+_ENCODED_AT_ONCE = 32
 
 
 class Scorer(Protocol[Encoded]):
@@ -26,6 +31,15 @@ class Scorer(Protocol[Encoded]):
 
     def occlude(self, encoded: Encoded) -> Floats:
         """The scores with each sentence masked in turn: [sentences, columns]."""
+
+
+def raw_scores(scorer: Scorer[Any], documents: Iterable[Prepared]) -> Floats:
+    """[documents, columns]. Only a few are encoded at a time."""
+    scores: list[Floats] = []
+    stream = iter(documents)
+    while batch := list(islice(stream, _ENCODED_AT_ONCE)):
+        scores += map(scorer.combine, scorer.encode(batch))
+    return np.array(scores)
 
 
 # Imported on demand, so that no model pays for the start-up of another's libraries.

@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterator
 
 from decidendi.corpora.corpus import Corpus
-from decidendi.render.markdown import table
+from decidendi.render.grids import figure
+from decidendi.render.markdown import escaped, table
+from decidendi.render.report_view import FIGURES
 from decidendi.runtime.ensemble import Stack
 from decidendi.runtime.manifest import Manifest
 from decidendi.training.config import Config
@@ -12,18 +14,13 @@ from decidendi.training.examples import Examples, having
 from decidendi.training.metadata import AFTER_THE_DECISION
 from decidendi.training.selection import Selection
 
-_FIGURES = {
-    "accuracy": "accuracy",
-    "macro_f1": "macro-F1",
-    "micro_f1": "micro-F1",
-    "auc": "AUC",
-    "calibration_error": "calibration error",
-}
+VALIDATION = "## Validation figures"
+_FIGURES = ("accuracy", "macro_f1", "micro_f1", "auc", "calibration_error")
 
 
 def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Selection) -> str:
     sections = [
-        f"# {manifest.name}",
+        f"# {escaped(manifest.name)}",
         f"A model for decidendi, of the recipe `{manifest.recipe}`. {manifest.notice}".strip(),
         config.about.strip(),
         "## Data",
@@ -33,10 +30,10 @@ def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Se
         table(
             ["target", "kind", "cases", "labels, with their base rates"], _targets(manifest, selection.both)
         ),
-        "## Validation figures",
+        VALIDATION,
         "These cases also chose the epoch, the calibration and the thresholds, so the figures run high. "
         "`decidendi evaluate` gives figures on a test split.",
-        table(["target", "cases", *_FIGURES.values()], _figures(manifest)),
+        table(["target", "cases", *(FIGURES[key] for key in _FIGURES)], _figures(manifest)),
         "## Settings",
         f"Seed {config.seed}.",
         f"```json\n{json.dumps(manifest.settings, indent=1)}\n```",
@@ -47,7 +44,7 @@ def write_card(manifest: Manifest, config: Config, corpus: Corpus, selection: Se
 def _data(manifest: Manifest, config: Config, corpus: Corpus, selection: Selection) -> Iterator[str]:
     then = f" {_refitted(manifest)} then trained again on both." if config.validation.refit else ""
     learnt, held = _count(selection.train), _count(selection.validation)
-    yield f"{corpus.name}: {learnt} for training, {held} for validation.{then}"
+    yield f"{escaped(corpus.name)}: {learnt} for training, {held} for validation.{then}"
     if swapped := len(selection.both) - len(selection.train) - len(selection.validation):
         yield f"Level 3 learnt from {swapped:,} other cases, taken from the validation split."
     yield from _treatment(config)
@@ -56,7 +53,7 @@ def _data(manifest: Manifest, config: Config, corpus: Corpus, selection: Selecti
         yield f"Left out: {reasons}."
     if selection.findings:
         yield "The audit's quick checks found this in the cases. `decidendi audit` gives remedies."
-        yield "\n".join(f"- {finding.summary}" for finding in selection.findings)
+        yield "\n".join(f"- {escaped(finding.summary)}" for finding in selection.findings)
     if config.court:
         yield f"The preparation for `{config.court}` sets aside what it finds of the decision itself."
     yield (
@@ -85,6 +82,7 @@ def _treatment(config: Config) -> Iterator[str]:
     if division.sample:
         yield f"Only a sample was used: at most {division.sample:,} cases of each split."
     steps = {
+        "each text ended before its recital of domestic law": division.without_law,
         "rare labels were oversampled": balance.oversample,
         "labels were weighted by their rarity": balance.class_weights,
         f"a case counted for half with every {balance.half_life or 0:g} years of age": balance.half_life,
@@ -126,8 +124,4 @@ def _targets(manifest: Manifest, examples: Examples) -> Iterator[list[str]]:
 
 def _figures(manifest: Manifest) -> Iterator[list[str]]:
     for name, found in manifest.validation.items():
-        yield [
-            name,
-            f"{found['cases']:,.0f}",
-            *(f"{found[key]:.3f}" if key in found else "" for key in _FIGURES),
-        ]
+        yield [name, f"{found['cases']:,.0f}", *(figure(found.get(key)) for key in _FIGURES)]

@@ -6,14 +6,17 @@ from decidendi.corpora.corpus import Track
 from decidendi.corpora.loading import CorpusSource
 from decidendi.documents.atomic import atomic_write
 from decidendi.errors import DecidendiError
+from decidendi.evaluation.groups import grouped
 from decidendi.evaluation.held_out import score_test_split, with_test_bins
 from decidendi.evaluation.report import Report
 from decidendi.evaluation.swaps import measure_swaps
-from decidendi.render.card import held_out_section, with_section
-from decidendi.render.report_plots import calibration_plot
+from decidendi.render.card import held_out_section
+from decidendi.render.markdown import with_section
+from decidendi.render.report_plots import card_plot
 from decidendi.runtime.folder import MANIFEST
 from decidendi.runtime.predictor import Predictor
 from decidendi.runtime.stored import CARD, CARD_PLOT
+from decidendi.training.card import VALIDATION
 
 
 def update_card(
@@ -29,10 +32,11 @@ def update_card(
     except (OSError, UnicodeError):
         raise DecidendiError(f"{path}: cannot be read as UTF-8 text") from None
     report = score_test_split(predictor, corpus, track)
-    section = held_out_section(report, measure_swaps(predictor, report.cases), by)
+    in_groups, columns = grouped(report, by)
+    section = held_out_section(in_groups, columns, measure_swaps(predictor, report.cases))
     contents = {
-        CARD_PLOT: calibration_plot(report.targets).svg,
-        CARD: with_section(card, section),
+        CARD_PLOT: card_plot(in_groups, columns),
+        CARD: with_section(card, section, before=VALIDATION),
         MANIFEST: with_test_bins(report).model_dump_json(indent=1) + "\n",
     }
     for name, text in contents.items():

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from decidendi.evaluation.metrics import summarise
 from decidendi.runtime import answers
 from decidendi.runtime.arrays import Floats
 from decidendi.runtime.manifest import Manifest, Target
-from decidendi.runtime.scorer import open_scorer
+from decidendi.runtime.scorer import open_scorer, raw_scores
 from decidendi.training.examples import Examples, having
 from decidendi.training.progress import Progress
-
-_SCORED_AT_ONCE = 32
 
 
 def exported_scores(
@@ -25,12 +21,8 @@ def exported_scores(
     cache: Path | None = None,
 ) -> Floats:
     """From the exported model, so that calibration fits what users will run."""
-    scorer, prepared = open_scorer(folder, manifest, device, cache), examples.prepared
-    scores: list[Floats] = []
-    for start in progress.track(range(0, len(prepared), _SCORED_AT_ONCE), "Calibrating"):
-        batch = list(prepared.take(range(start, min(start + _SCORED_AT_ONCE, len(prepared)))))
-        scores += map(scorer.combine, scorer.encode(batch))
-    return np.array(scores)
+    scorer = open_scorer(folder, manifest, device, cache)
+    return raw_scores(scorer, progress.track(examples.prepared, "Calibrating", len(examples)))
 
 
 def validation_figures(
