@@ -22,9 +22,9 @@ from decidendi.explain.occlusion import Explainer
 from decidendi.explain.passages import choose_passages, fill, word_counts
 from decidendi.explain.salience_features import Wording
 from decidendi.training.config import Config, checked, read_config
-from decidendi.training.salience import marked_cases
-from decidendi.training.salience_learner import learn
-from decidendi.training.salience_signals import Marked
+from decidendi.training.salience.learner import learn
+from decidendi.training.salience.signals import Marked
+from decidendi.training.salience.sources import marked_cases
 
 CORPORA = {"ecthr": "ecthr/ECHR_Dataset.zip", "india": "india/sci_outcomes.csv.gz"}
 SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.6, 1)
@@ -49,7 +49,7 @@ def main() -> None:
     )
     fields = read_config(Path(__file__).parents[1] / "configs" / f"{arguments.court}.toml")
     config, table = checked(Config, fields, "config"), fields["salience"]
-    cases = [case[1:] for case in marked_cases(path, decidendi.load_corpus(path, config.corpus), config)]
+    cases = [case[1:] for case in marked_cases(decidendi.load_corpus(path, config.corpus), config)]
     salience = learn(
         [Marked(Wording.of(one), marks) for n, (one, marks) in enumerate(cases) if n % 4], config.salience
     )

@@ -13,7 +13,7 @@ from decidendi.explain.salience import FILE
 from decidendi.training.config import Config
 from decidendi.training.progress import Progress
 from decidendi.training.salience import add_salience, learn_salience
-from decidendi.training.salience_signals import cited_by_reasoning
+from decidendi.training.salience.signals import cited_by_reasoning
 
 HEADNOTES = {"salience": {"headnotes": "headnotes.jsonl", "effect_share": 0.2}}
 
@@ -36,8 +36,10 @@ def corpus(toy, tmp_path_factory):
 
 def test_salience_reorders_passages_and_changes_no_figure(toy, toy_model, corpus, tmp_path):
     toy_model.save(tmp_path / "model")
+    card = tmp_path / "model" / "README.md"
     for _ in range(2):
         add_salience(tmp_path / "model", corpus, HEADNOTES, progress=False)
+        card.write_text(card.read_text(encoding="utf-8") + "\n## Notes\n", encoding="utf-8")
     text = toy.text("won", sentences=40, seed=900)
     before, after = toy_model.explain(text, 1), decidendi.load(tmp_path / "model").explain(text, 1)
     assert (after.targets, set(after.passages)) == (before.targets, set(before.passages))
@@ -45,13 +47,13 @@ def test_salience_reorders_passages_and_changes_no_figure(toy, toy_model, corpus
     assert all("mill" in passage.text for passage in after.passages[1:4])
     assert not all("mill" in passage.text for passage in before.passages[1:4])
     assert (tmp_path / "model" / FILE).stat().st_size < 1_500_000
-    assert (tmp_path / "model" / "README.md").read_text(encoding="utf-8").count("## Passages") == 1
+    assert [card.read_text(encoding="utf-8").count(part) for part in ("## Passages", "## Notes")] == [1, 2]
 
 
 def test_salience_can_go_by_paragraph_rise_and_stiffen(toy, corpus):
     def learnt(**keys):
         config = Config(salience=HEADNOTES["salience"] | keys)
-        return learn_salience(corpus, load_corpus(corpus), config, Progress(False)).salience
+        return learn_salience(load_corpus(corpus), config, Progress(False)).salience
 
     prepared = prepare(Document("\n\n".join(" ".join(toy.filler(2, seed)) for seed in range(10))), None)
     plain = learnt()
@@ -61,9 +63,9 @@ def test_salience_can_go_by_paragraph_rise_and_stiffen(toy, corpus):
     assert learnt(stiffness=1e5)(prepared).std() < scores.std() / 2
 
 
-def test_training_learns_it_with_any_recipe(corpus):
-    model = decidendi.train(corpus, recipe="bayes", config=HEADNOTES, progress=False)
-    assert FILE in model.manifest.files
+def test_any_recipe_learns_it_and_a_sweep_finds_its_sources_beside_the_corpus(corpus, tmp_path):
+    decidendi.sweep(corpus, HEADNOTES | {"sweep": {"recipe": ["bayes"]}}, tmp_path, progress=False)
+    assert FILE in decidendi.load(tmp_path / "recipe=bayes").manifest.files
 
 
 @pytest.mark.parametrize(
@@ -111,4 +113,4 @@ def test_judgments_of_test_cases_and_those_without_an_id_are_left_out(toy, tmp_p
             archive.writestr(name, json.dumps({"full_text": text}) if name.endswith("json") else text)
         archive.writestr("001-14.json", json.dumps({"full_text": None}))
     config = Config(court="ecthr", salience={"judgments": "whole.zip"})
-    assert learn_salience(corpus, load_corpus(corpus), config, Progress(False)).sources.total() == 12
+    assert learn_salience(load_corpus(corpus), config, Progress(False)).sources.total() == 12

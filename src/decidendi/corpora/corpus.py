@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from decidendi.corpora.options import Division
 from decidendi.courts.court import Label
@@ -55,6 +56,8 @@ class Corpus:
     division: Division = field(default_factory=Division, repr=False)
     """How these cases and their splits were drawn from the source."""
     benchmark: Benchmark | None = None
+    path: Path | None = field(default=None, repr=False, compare=False)
+    """Where it was read from, since the files that go with it lie beside it."""
 
     def split(self, name: str) -> tuple[Case, ...]:
         return tuple(case for case in self.cases if case.split == name)

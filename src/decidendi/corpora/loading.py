@@ -1,6 +1,7 @@
 """Whatever a user names as a corpus becomes a Corpus."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -23,13 +24,7 @@ class Layout(Protocol):
     def load(self, path: Path, options: CorpusOptions) -> Corpus: ...
 
 
-LAYOUTS: tuple[Layout, ...] = (
-    echr2019,
-    lexglue,
-    ildc,
-    iltur,
-    built,
-)
+LAYOUTS: tuple[Layout, ...] = (echr2019, lexglue, ildc, iltur, built)
 _DEFAULTS = CorpusOptions()
 _ROWS = "rows"
 
@@ -48,7 +43,6 @@ def _read(source: CorpusSource, options: CorpusOptions) -> Corpus:
     path = Path(source)
     if not path.exists():
         raise DecidendiError(f"{path}: no such file or folder")
-    for layout in LAYOUTS:
-        if layout.matches(path):
-            return layout.load(path, options)
-    return load_table(read_rows(path, options.columns), path.name, options)
+    if layout := next((layout for layout in LAYOUTS if layout.matches(path)), None):
+        return replace(layout.load(path, options), path=path)
+    return replace(load_table(read_rows(path, options.columns), path.name, options), path=path)

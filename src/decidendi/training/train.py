@@ -87,7 +87,7 @@ def train(
         update={"court": chosen.court or loaded.court, "name": name, "corpus": options}
     )
 
-    salience = learn_salience(corpus, loaded, chosen, notes)
+    salience = learn_salience(loaded, chosen, notes)
 
     folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
     try:

@@ -11,7 +11,7 @@ from decidendi.explain.salience import Salience, bend
 from decidendi.explain.salience_features import BUCKETS, WORD_BUCKETS, Wording, features
 from decidendi.runtime.arrays import Bools, Floats
 from decidendi.training.config import SalienceSources
-from decidendi.training.salience_signals import Marked
+from decidendi.training.salience.signals import Marked
 
 _FOLDS = 4
 _KNOTS = (0, 0.03, 0.15, 0.35, 0.65, 0.85, 0.97, 1)
