@@ -10,6 +10,7 @@ from decidendi.cli import main
 from decidendi.evaluation.scoring import evaluate
 from decidendi.runtime.classical import HashedWords
 from decidendi.training import preparations, sweep
+from decidendi.training.config import read_config
 from decidendi.training.train import check_config
 from decidendi.training.variants import expand
 
@@ -113,10 +114,24 @@ def test_the_command_prints_and_saves_the_table(toy_corpus, tmp_path, capsys):
     assert [(row["run"], row["test:label:cases"]) for row in table] == [("c=0.1", "30"), ("c=1", "30")]
 
 
+def test_a_config_extends_the_one_beside_it_key_by_key(tmp_path):
+    (tmp_path / "base.toml").write_text("seed = 1\n[settings]\nc = 1\nfeatures = [1, 2]")
+    (tmp_path / "own.toml").write_text('extends = "base.toml"\nsettings.features = [3]')
+    assert read_config(tmp_path / "own.toml") == {"seed": 1, "settings": {"c": 1, "features": [3]}}
+    for value, cause in {
+        '"own.toml"': "itself",
+        '"absent.toml"': "absent.toml: No such",
+        "1": "must be",
+    }.items():
+        (tmp_path / "base.toml").write_text(f"extends = {value}")
+        with pytest.raises(DecidendiError, match=cause):
+            read_config(tmp_path / "own.toml")
+
+
 @pytest.mark.parametrize(
     "path", sorted((Path(__file__).parents[2] / "configs").glob("*.toml")), ids=lambda p: p.name
 )
 def test_every_shipped_config_is_valid(path):
-    fields = tomllib.loads(path.read_text())
+    fields = read_config(path)
     for run in expand(fields, {}).values() if "sweep" in fields else [fields]:
         assert check_config(run)[0].recipe == run.get("recipe", "scan")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 from decidendi.corpora.options import CorpusOptions
 from decidendi.errors import DecidendiError
 from decidendi.runtime.manifest import Frozen, Inputs, TargetRules
+from decidendi.training.variants import extended
 
 ConfigSource = str | Path | Mapping[str, Any] | None
 Settings = TypeVar("Settings", bound=BaseModel)
@@ -90,7 +91,9 @@ def read_config(source: ConfigSource) -> dict[str, Any]:
     if source is None or isinstance(source, Mapping):
         return dict(source or {})
     try:
-        return tomllib.loads(Path(source).read_text(encoding="utf-8-sig"))
+        return extended(
+            tomllib.loads(Path(source).read_text(encoding="utf-8-sig")), Path(source), read_config
+        )
     except OSError as error:
         raise DecidendiError(f"{source}: {error.strerror}") from None
     except ValueError as error:

@@ -1,9 +1,10 @@
-"""A config with a `[sweep]` becomes the configs of its runs."""
+"""One config from another: a file that `extends` one, a changed key, and the runs of a `[sweep]`."""
 
 import copy
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from decidendi.errors import DecidendiError
@@ -44,6 +45,19 @@ def expand(fields: Mapping[str, Any], fixed: Mapping[str, Any]) -> dict[str, dic
     return runs
 
 
+def extended(fields: dict[str, Any], path: Path, read: Callable[[Path], dict[str, Any]]) -> dict[str, Any]:
+    """The fields of the file at `path`, over those of the file beside it that `extends` names."""
+    if "extends" not in fields:
+        return fields
+    if not isinstance(name := fields["extends"], str):
+        raise DecidendiError(f"{path}: extends: must be the name of another config")
+    try:
+        base = read(path.parent / name)
+    except RecursionError:
+        raise DecidendiError(f"{path}: extends itself") from None
+    return _merged(base, {key: value for key, value in fields.items() if key != "extends"})
+
+
 def overridden(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of `fields` with each dotted key of `changes` set."""
     result = copy.deepcopy(dict(fields))
@@ -56,6 +70,11 @@ def overridden(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
                 raise DecidendiError(f"config: {key}: {name} is not a table")
         table[last] = value
     return result
+
+
+def _merged(base: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    tables = (key for key in own if isinstance(own[key], Mapping) and isinstance(base.get(key), Mapping))
+    return {**base, **own, **{key: _merged(base[key], own[key]) for key in tables}}
 
 
 def _all_named(variants: object) -> bool:
