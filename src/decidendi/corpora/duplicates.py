@@ -1,6 +1,5 @@
 """Cases that are copies or near copies of each other, found by MinHash in time linear in the corpus."""
 
-import zlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-Hashes = NDArray[np.uint64]
+from decidendi.corpora.word_hashes import Hashes, hash_runs, hash_words, split_words
 
 RESEMBLANCE = 0.8
 """Of all the four-word runs in two texts, the share that near copies have in common."""
@@ -17,34 +16,9 @@ _RUN = 4
 _BIN_BITS = 7
 _BAND = 4
 _EMPTY = np.iinfo(np.uint32).max
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_TYPOGRAPHY = "\xa0\u202f\ufeff‘’“”«»–—‑"
-_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _MOST_COPIES = 4
 _TEMPLATE_SHARE = 0.05
 _MIXED_SHARE = 0.8
-
-
-def split_words(text: str) -> list[bytes]:
-    """In lower case, without punctuation. Bytes split several times faster than a pattern matches."""
-    text = text.lower()
-    for mark in _TYPOGRAPHY:
-        text = text.replace(mark, " ")
-    return text.encode(errors="replace").translate(_WORD_BYTES).split()
-
-
-def hash_words(words: Sequence[bytes]) -> Hashes:
-    return np.fromiter(map(zlib.crc32, words), np.uint64, len(words))
-
-
-def hash_runs(words: Hashes, length: int) -> Hashes:
-    """A hash for each run of `length` hashed words."""
-    count = max(len(words) - length + 1, 0)
-    runs = np.zeros(count, np.uint64)
-    for offset in range(length):
-        runs = (runs + words[offset : offset + count]) * _MIXER
-        runs ^= runs >> np.uint64(29)
-    return runs
 
 
 @dataclass(frozen=True, eq=False)

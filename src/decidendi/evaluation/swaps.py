@@ -102,10 +102,12 @@ def _titled(text: str) -> set[str]:
 
 
 def _reworded(case: Prepared, wording: Mapping[str, str]) -> Prepared:
-    if not wording:
+    # Few of the words are in any one case, and `re` tries every alternative at every word.
+    text = case.text
+    present = [re.escape(words) for words in sorted(wording, key=len, reverse=True) if words in text]
+    if not present:
         return case
-    longest_first = sorted(wording, key=len, reverse=True)
-    pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
+    pattern = re.compile(rf"\b(?:{'|'.join(present)})\b")
     sentences = [pattern.sub(lambda found: wording[found[0]], sentence) for sentence in case.sentences]
     return replace(case, sentences=sentences)
 

@@ -13,7 +13,7 @@ from decidendi.evaluation import metrics
 from decidendi.evaluation.report import Report
 from decidendi.evaluation.scored import Scored
 from decidendi.render.plots import COLOURS, FAINT, inline_svg, short
-from decidendi.render.report_view import commonest_first
+from decidendi.render.report_view import COUNTS, commonest_first
 
 FEWEST_IN_BIN = 5
 """On a card. Fewer would make a small group's line zigzag from 0 to 1."""
@@ -137,13 +137,9 @@ def _confusion(scored: Scored, figure: Figure) -> None:
 def _errors(scored: Scored, labels: list[str], figure: Figure) -> None:
     axes, by_label = _label_rows(figure, "Confusion by label", labels), scored.by_label()
     left = np.zeros(len(labels))
-    for key, name in (
-        ("hits", "true positive"),
-        ("misses", "false negative"),
-        ("false_alarms", "false positive"),
-    ):
+    for key in ("hits", "misses", "false_alarms"):
         counts = np.array([by_label[label][key] for label in labels])
-        axes.barh(range(len(labels)), counts, 0.7, left, label=name)
+        axes.barh(range(len(labels)), counts, 0.7, left, label=COUNTS[key])
         left = left + counts
     axes.set_xlabel("cases")
     figure.legend(loc="outside lower center", ncols=3, columnspacing=1, handlelength=1)

@@ -24,7 +24,7 @@ FIGURES = {
 }
 # With one label a case, micro-F1 is accuracy.
 BY_GROUP = {"single": ("accuracy", "macro_f1", "auc"), "multi": ("micro_f1", "macro_f1", "auc")}
-_COUNTS = {
+COUNTS = {
     "hits": "true positive",
     "false_alarms": "false positive",
     "misses": "false negative",
@@ -86,10 +86,10 @@ def details(report: Report, name: str, by: Sequence[str]) -> Iterator[Grid]:
         yield Grid(("true ↓ predicted →", *scored.labels), rows)
     if scored.target.kind == "multi" or len(scored.labels) > 2:
         rows = [
-            (label, *(f"{figures[key]:,}" for key in _COUNTS))
+            (label, *(f"{figures[key]:,}" for key in COUNTS))
             for label, figures in commonest_first(scored).items()
         ]
-        yield Grid(("confusion by label", *_COUNTS.values()), rows)
+        yield Grid(("confusion by label", *COUNTS.values()), rows)
     yield from (by_group(report, name, column) for column in by)
 
 

@@ -1,10 +1,9 @@
 """Trains and scores every run of a sweep, and picks up where a stopped one left off."""
 
 import json
-import shutil
 import tempfile
-import weakref
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from hashlib import blake2b
 from pathlib import Path
@@ -67,8 +66,6 @@ def sweep(
     runs = expand(read_config(config), option_keys(recipe, encoder, court, labels, seed))
     configs = {name: _checked(name, fields) for name, fields in runs.items()}
     journal = _read_journal(out)
-    kept = Path(cache) if cache else _scratch(preparations)
-    kept.mkdir(parents=True, exist_ok=True)
     source = corpus if isinstance(corpus, str | Path | Corpus) else list(corpus)
 
     @lru_cache
@@ -78,34 +75,37 @@ def sweep(
         return loaded, _digest(repr(cases))
 
     results: list[Result] = []
-    for number, (name, chosen) in enumerate(configs.items(), 1):
-        folder, (loaded, contents) = out / name, load(chosen.corpus)
-        asked, entry = _digest(contents + chosen.model_dump_json()), journal.runs.get(name)
-        if entry and (entry.asked, entry.made) == (asked, _made(folder)):
-            notes.note(f"Run {number} of {len(runs)}: {name} is already trained.")
-        else:
-            notes.note(f"Run {number} of {len(runs)}: {name}")
-            _write_journal(out, journal)
-            train(
-                loaded,
-                config=runs[name],
-                out=folder,
-                progress=progress,
-                shared=preparations,
-                device=device,
-                cache=kept,
-            )
-            entry = journal.runs[name] = _Entry(asked=asked, made=_made(folder))
-            _write_journal(out, journal)
-        if entry.test is None and loaded.split("test"):
-            track = partial(notes.track, what="Scoring")
-            report = evaluate(_SharingPredictor(folder, preparations, device, kept), loaded, track=track)
-            test = {target: {"cases": len(one)} | one.summary() for target, one in report.targets.items()}
-            entry = journal.runs[name] = entry.model_copy(update={"test": test})
-            _write_journal(out, journal)
-        results.append(Result(name, read_manifest(folder).validation, entry.test or {}))
-        with atomic_write(out / TABLE) as file:
-            write_ablation(results, file)
+    with nullcontext(cache) if cache else tempfile.TemporaryDirectory(prefix="decidendi-") as scratch:
+        kept = Path(scratch)
+        kept.mkdir(parents=True, exist_ok=True)
+        for number, (name, chosen) in enumerate(configs.items(), 1):
+            folder, (loaded, contents) = out / name, load(chosen.corpus)
+            asked, entry = _digest(contents + chosen.model_dump_json()), journal.runs.get(name)
+            if entry and (entry.asked, entry.made) == (asked, _made(folder)):
+                notes.note(f"Run {number} of {len(runs)}: {name} is already trained.")
+            else:
+                notes.note(f"Run {number} of {len(runs)}: {name}")
+                _write_journal(out, journal)
+                train(
+                    loaded,
+                    config=runs[name],
+                    out=folder,
+                    progress=progress,
+                    shared=preparations,
+                    device=device,
+                    cache=kept,
+                )
+                entry = journal.runs[name] = _Entry(asked=asked, made=_made(folder))
+                _write_journal(out, journal)
+            if entry.test is None and loaded.split("test"):
+                track = partial(notes.track, what="Scoring")
+                report = evaluate(_SharingPredictor(folder, preparations, device, kept), loaded, track=track)
+                test = {target: {"cases": len(one)} | one.summary() for target, one in report.targets.items()}
+                entry = journal.runs[name] = entry.model_copy(update={"test": test})
+                _write_journal(out, journal)
+            results.append(Result(name, read_manifest(folder).validation, entry.test or {}))
+            with atomic_write(out / TABLE) as file:
+                write_ablation(results, file)
     return results
 
 
@@ -117,13 +117,6 @@ class _SharingPredictor(Predictor):
     def prepare(self, document: Document) -> Prepared:
         place = self._shared.place(document, self.manifest.court, self.manifest.keep_numbers)
         return self._shared.shelf[place]
-
-
-def _scratch(owner: object) -> Path:
-    """A folder that goes when its owner does."""
-    folder = Path(tempfile.mkdtemp(prefix="decidendi-"))
-    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
-    return folder
 
 
 def _checked(name: str, fields: dict[str, Any]) -> Config:

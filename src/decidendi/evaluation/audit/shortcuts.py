@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from decidendi.corpora.corpus import Case
-from decidendi.corpora.duplicates import hash_words, split_words
+from decidendi.corpora.word_hashes import hash_words, split_words
 from decidendi.evaluation import metrics
 from decidendi.evaluation.audit.clues import Clue, Fitted, Phrases, Values
 from decidendi.evaluation.audit.findings import MOST_EXAMPLES, Example, Finding, Trial

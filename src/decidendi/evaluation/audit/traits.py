@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from decidendi.corpora.duplicates import Hashes, Sketch, hash_runs, hash_words, split_words
+from decidendi.corpora.duplicates import Sketch
 from decidendi.corpora.ruling_wording import find_ruling_wording
+from decidendi.corpora.word_hashes import Hashes, hash_runs, hash_words, split_words
 from decidendi.corpora.years import opening_year
 from decidendi.courts.court import Label
 from decidendi.documents.paragraphs import find_numbers, find_paragraphs
