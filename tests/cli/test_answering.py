@@ -1,5 +1,8 @@
 import io
 import json
+import os
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -83,3 +86,68 @@ def test_out_is_kept_if_it_is_an_input_or_nothing_was_answered(run, source):
     before = Path("judgment.txt").read_bytes()
     assert run("predict", source, "--out", "judgment.txt").status == 1
     assert Path("judgment.txt").read_bytes() == before
+
+
+@pytest.mark.parametrize("times", [1, 200])
+def test_words_given_as_an_input_are_not_quoted_back(run, times):
+    result = run("predict", "The police beat my son on 3/4/2021 and nobody investigated it. " * times)
+    [line] = result.err.splitlines()
+    assert result.status == 1
+    assert "give -" in line
+    assert "police" not in line
+
+
+def test_a_wordy_file_name_is_still_a_file(run):
+    name = "Statement of facts in the case of Ms Valdek"
+    Path("detention.txt").rename(name)
+    assert run("predict", name).status == 0
+    assert f"{name}.pdf: no such file" in run("predict", f"{name}.pdf").err
+
+
+def test_typing_is_prompted(run, monkeypatch):
+    keyboard = io.TextIOWrapper(io.BytesIO(Path("short-account.txt").read_bytes()))
+    keyboard.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", keyboard)
+    result = run("predict", "-")
+    assert result.status == 0
+    assert result.err.startswith("Paste the text")
+
+
+def test_a_terminal_is_told_that_the_file_was_written_in_spite_of_bad_documents(run, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    result = run("predict", "detention.txt", "missing.txt", "--out", "labels.csv")
+    assert result.err.endswith("Wrote 1 case to labels.csv. 1 could not be read.\n")
+
+
+def test_a_label_without_its_target_is_shown_the_form(run):
+    assert "a label as at_issue:" in run("explain", "detention.txt", "--target", "3").err
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong", "right"), [("appeal.txt", "ecthr", "india"), ("judgment.txt", "india", "ecthr")]
+)
+def test_another_courts_judgment_gets_no_figure(run, name, wrong, right):
+    [record] = records(run("predict", name, "--model", wrong, "--format=jsonl").out)
+    assert all(answer["withheld"].endswith(f"the model {right}") for answer in record["targets"].values())
+    [record] = records(run("predict", name, "--model", right, "--format=jsonl").out)
+    assert "probabilities" in record["targets"]["outcome"]
+
+
+def test_a_folders_archives_give_distinct_ids(run):
+    Path("boxes").mkdir()
+    for box in "ab":
+        with zipfile.ZipFile(f"boxes/{box}.zip", "w") as archive:
+            archive.write("detention.txt", "1.txt")
+    found = records(run("predict", "boxes", "boxes/a.zip", "--format=jsonl").out)
+    assert [record["id"] for record in found] == ["a.zip/1.txt", "b.zip/1.txt", "1.txt"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit is that of Linux")
+def test_a_paste_that_the_terminal_cuts_short_is_refused(run, monkeypatch):
+    keys, terminal = os.openpty()
+    with os.fdopen(keys, "wb", buffering=0) as keyboard, os.fdopen(terminal) as typed:
+        monkeypatch.setattr("sys.stdin", typed)
+        keyboard.write(b"The applicant was beaten. " * 200 + b"\n\x04")
+        result = run("predict", "-")
+    assert (result.status, result.out) == (1, "")
+    assert "cut a long line" in result.err

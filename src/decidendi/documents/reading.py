@@ -16,6 +16,8 @@ from decidendi.documents.unparsed import Item, parsed
 from decidendi.errors import DecidendiError
 
 STANDARD_INPUT = "-"
+# A Linux terminal drops, without a word, all but this many bytes of a line that is pasted into it.
+_TERMINAL_LINE = 4095
 
 
 def read(path: str | Path, columns: Columns = USUAL_COLUMNS) -> Document:
@@ -70,6 +72,8 @@ def _input(path: str | Path, columns: Columns) -> Iterator[Content]:
     if str(path) == STANDARD_INPUT:
         source = "standard input"
         data = read_whole(sys.stdin.buffer, source) if sys.stdin else b""
+        if data and sys.stdin.isatty() and max(map(len, data.split(b"\n"))) >= _TERMINAL_LINE:
+            raise DecidendiError(f"{source}: the terminal cut a long line short; save the text as a file")
         yield from read_file(File(io.BufferedReader(io.BytesIO(data)), "stdin", source, len(data)), columns)
     elif not path:
         # Path("") is the current folder, which is not what an unset shell variable means.
