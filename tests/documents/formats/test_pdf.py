@@ -83,10 +83,13 @@ def test_many_threads_may_read_a_pdf_of_any_name(write, upload, name):
     assert texts == [[("The applicant was held for a very long time. " * 80).strip() + "\n"]] * 8
 
 
-def with_stream(write, entries, megabytes):
+def with_stream(write, entries, megabytes, layers=1):
     packer = zlib.compressobj()
     packed = b"".join(packer.compress(b" " * 10**6) for _ in range(megabytes)) + packer.flush()
-    stream = b"\n9 0 obj << /Filter /FlateDecode %b >> stream\r\n%b\nendstream endobj\n" % (entries, packed)
+    for _ in range(layers - 1):
+        packed = zlib.compress(packed)
+    entries = b"/Filter [%b] %b" % (b"/FlateDecode" * layers, entries)
+    stream = b"\n9 0 obj << %b >> stream\r\n%b\nendstream endobj\n" % (entries, packed)
     return write.pdf([write.line("He was held.", 700)]).replace(b"trailer", stream + b"trailer")
 
 
@@ -95,3 +98,9 @@ def test_a_pdf_that_inflates_out_of_all_proportion_is_refused_but_pictures_do_no
     assert message.startswith("a.pdf: unpacks to over 100 times its size")
     assert upload(with_stream(write, b"/Subtype/Image", 70), "a.pdf") == ["He was held.\n"]
     assert upload(with_stream(write, b"", 5), "a.pdf") == ["He was held.\n"]
+
+
+def test_a_stream_that_is_deflated_twice_counts_at_its_full_size(write, upload):
+    [message] = upload(with_stream(write, b"", 70, layers=2), "a.pdf")
+    assert message.startswith("a.pdf: unpacks to over 100 times its size")
+    assert upload(with_stream(write, b"", 5, layers=2), "a.pdf") == ["He was held.\n"]
