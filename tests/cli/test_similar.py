@@ -51,6 +51,15 @@ def test_a_bad_document_leaves_the_others_answered(run):
     assert "gone.txt" in result.err
 
 
+@pytest.mark.parametrize("format", ["csv", "table"])
+def test_workers_find_what_one_process_does(run, monkeypatch, format):
+    monkeypatch.setattr("decidendi.documents.batches._BATCH_CHARACTERS", 1)
+    asked = ["similar", *["detention.txt", "cases.jsonl"] * 3, "--index=index", f"--format={format}"]
+    together = run(*asked, "--workers=2")
+    assert together == run(*asked, "--workers=1")
+    assert together.out.count("Two") == 9
+
+
 def test_a_name_stays_text_in_a_spreadsheet(run):
     rows = csv.DictReader(io.StringIO(run("similar", "detention.txt", "--index=index", "--format=csv").out))
     assert {row["name"] for row in rows} == {"'=[b]One ", "Two"}

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import IdColumn, Inputs, OutFile, TextColumn
-from decidendi.errors import DecidendiError
+from decidendi.cli.options import EngineName, IdColumn, Inputs, OutFile, TextColumn, Where, Workers
 
 
 class SimilarFormat(StrEnum):
@@ -35,20 +34,16 @@ def similar(
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
+    workers: Workers = None,
 ) -> None:
     """List the nearest decided cases, those won beside those lost."""
-    from decidendi.cli.answering import write_results
+    from decidendi.cli.answering import answer_inputs
     from decidendi.cli.output import choose_format
     from decidendi.documents.columns import Columns
-    from decidendi.documents.reading import read_inputs
-    from decidendi.explain.similar import Index
-    from decidendi.render.similar import WRITERS
+    from decidendi.engines.tasks import Search
 
-    write = WRITERS[choose_format(SimilarFormat, format, out)]
-    opened = Index.open(index)
-    opened.check_filters(article, state, year)
-    rankings = (
-        one if isinstance(one, DecidendiError) else opened.rank(one, article, state, year)
-        for one in read_inputs(inputs, Columns(text_column, id_column))
-    )
-    write_results(inputs, rankings, lambda found, file: write(found, top, file), out)
+    format = choose_format(SimilarFormat, format, out)
+    # A table is drawn from the index itself, which a worker cannot hand back.
+    where = Where(EngineName.LOCAL, 1 if format is SimilarFormat.TABLE else workers, None)
+    task = Search(index, format.value, top, (article, state, year))
+    answer_inputs(inputs, Columns(text_column, id_column), task, where, out)

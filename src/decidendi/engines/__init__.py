@@ -1,1 +1,1 @@
-"""Many documents are answered in batches: in this process, on every core, or on Ray."""
+"""What the commands ask of many documents, and how it goes to Ray or resumes."""

@@ -118,11 +118,32 @@ class Extract:
 
         court, write = get_court(self.court), WRITERS[self.format]
         return Answerer(
-            lambda documents: (
-                one if isinstance(one, DecidendiError) else extract(one, self.court) for one in documents
-            ),
+            _each(lambda document: extract(document, self.court)),
             lambda results, file: write(results, court, file),
             self.format,
+        )
+
+
+@dataclass(frozen=True)
+class Search:
+    index: Path
+    format: str
+    top: int
+    filters: tuple[str | None, str | None, str | None]
+    """The article, the state and the years."""
+
+    def open(self) -> Answerer:
+        from decidendi.explain.similar import Index
+        from decidendi.render.similar import WRITERS
+
+        index, write = Index.open(self.index), WRITERS[self.format]
+        index.check_filters(*self.filters)
+        return Answerer(
+            _each(lambda document: index.rank(document, *self.filters)),
+            lambda results, file: write(results, self.top, file),
+            self.format,
+            index.manifest.model_dump_json(),
+            index.threaded,
         )
 
 
@@ -131,6 +152,12 @@ def anywhere(model: str) -> str:
     from decidendi.runtime.folder import bundled_names
 
     return model if model in bundled_names() or not Path(model).is_dir() else str(Path(model).resolve())
+
+
+def _each(
+    answer: Callable[[Document], Any],
+) -> Callable[[Iterable[Document | DecidendiError]], Iterable[Any]]:
+    return lambda documents: (one if isinstance(one, DecidendiError) else answer(one) for one in documents)
 
 
 def _header(table: str) -> str:

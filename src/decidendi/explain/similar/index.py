@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load
+from safetensors.numpy import load_file
 
 from decidendi.courts.preparation import Prepared, prepare
 from decidendi.documents.document import Document
@@ -33,7 +33,7 @@ class Index:
                 raise layout.FORMAT.missing(folder, name)
         layout.FORMAT.check_files(folder, self.manifest)
         self.cases = layout.CASE_LIST.validate_json((folder / layout.CASES).read_bytes())
-        self._arrays = load((folder / layout.VECTORS).read_bytes())
+        self._arrays = load_file(folder / layout.VECTORS)
         self._idf = np.zeros(terms.BUCKETS, dtype=np.float32)
         self._idf[self._arrays["known"]] = self._arrays["idf"]
         self._sentences = np.memmap(folder / layout.SENTENCES, mode="r")
@@ -54,6 +54,10 @@ class Index:
     @property
     def filters(self) -> FilterValues:
         return self._filters.values
+
+    @property
+    def threaded(self) -> bool:
+        return self._predictor is not None and self._predictor.threaded
 
     def check_filters(self, article: str | None, state: str | None, year: Years | None) -> None:
         """Refuse now what a search would refuse."""
@@ -105,11 +109,14 @@ class Index:
 
     def _closeness(self, found: Ints, values: Floats) -> Floats:
         """The cosine of each case with the query."""
-        starts = np.searchsorted(self._arrays["terms"], found)
-        sizes = np.searchsorted(self._arrays["terms"], found, side="right") - starts
-        postings = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
-        products = self._arrays["values"][postings] * np.repeat(values, sizes)
-        cosines: Floats = np.minimum(np.bincount(self._arrays["rows"][postings], products, len(self)), 1.0)
+        starts, ends = np.searchsorted(self._arrays["terms"], [found, found + 1])
+        postings = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+        rows, theirs = (
+            np.concatenate([self._arrays[name][one] for one in postings]) for name in ("rows", "values")
+        )
+        cosines: Floats = np.minimum(
+            np.bincount(rows, theirs * np.repeat(values, ends - starts), len(self)), 1.0
+        )
         return cosines
 
     def _predicted(self, prepared: Prepared) -> dict[str, float]:
@@ -129,6 +136,8 @@ class Ranking:
     query: tuple[Ints, Floats] = field(repr=False)
     scores: Floats = field(repr=False)
     outcomes: dict[str, Bools] = field(repr=False)
+    _found: dict[int, Similar] = field(default_factory=dict, init=False, repr=False)
+    """By row. Finding a case's passage is the costly part, and a case may stand in several lists."""
 
     def nearest(self, top: int = 5) -> list[Similar]:
         return self._best(self.scores, top)
@@ -151,7 +160,9 @@ class Ranking:
         if top < 1:
             raise DecidendiError(f"ask for at least one case, not {top}")
         rows = np.flatnonzero(scores)
-        return [self._similar(row) for row in rows[np.argsort(-scores[rows], kind="stable")[:top]].tolist()]
+        best = rows[np.argsort(-scores[rows], kind="stable")[:top]].tolist()
+        self._found.update({row: self._similar(row) for row in best if row not in self._found})
+        return [self._found[row] for row in best]
 
     def _similar(self, row: int) -> Similar:
         sentences, paragraphs = self.index.sentences(row)

@@ -3,11 +3,11 @@
 import re
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from decidendi.runtime.arrays import Floats, Ints
+from decidendi.runtime.tokens import BREAK, WordCache
 
 BUCKETS = 1 << 22
 KEPT = 1000
@@ -19,20 +19,28 @@ _WORDS = BUCKETS // 2
 # Chinese and Japanese put no space between words, so each character counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # Python's \w leaves out combining marks, which are the vowels of Indian scripts.
-_WORD = re.compile(rf"\n|[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
-_BREAK = zlib.crc32(b"\n")
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
+# A token's id is a signed 32-bit number, and a hash an unsigned one.
+_SHIFT = 1 << 31
+
+
+class _Hashes(WordCache):
+    def ids(self, word: str) -> list[int]:
+        return [zlib.crc32(part.encode()) - _SHIFT - 1 for part in _WORD.findall(word.casefold())]
+
+
+_HASHES = _Hashes()
 
 
 def find_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
     """Each occurrence of a term, and its sentence. Digits are left out: dates and sums match by chance."""
-    words = _WORD.findall("\n".join([*sentences, ""]).casefold())
-    hashes = np.fromiter(map(_hash, words), dtype=np.int64, count=len(words))
-    sentence = np.cumsum(hashes == _BREAK)
-    single = np.flatnonzero(hashes != _BREAK)
-    pair = single[hashes[single + 1] != _BREAK]
+    tokens = _HASHES.tokens(sentences)
+    hashes = tokens.ids.astype(np.int64) + _SHIFT
+    single = np.flatnonzero(tokens.ids != BREAK)
+    pair = single[tokens.ids[single + 1] != BREAK]
     joined = hashes[pair] * 1_000_003 + (hashes[pair + 1] >> 7)
     terms = np.concatenate([hashes[single] % _WORDS, _WORDS + joined % _WORDS])
-    return terms.astype(np.int32), sentence[np.concatenate([single, pair])]
+    return terms.astype(np.int32), tokens.sentence[np.concatenate([single, pair])]
 
 
 def count_terms(sentences: Sequence[str]) -> tuple[Ints, Ints]:
@@ -59,14 +67,9 @@ def weigh(terms: Ints, counts: Ints, idf: Floats) -> tuple[Ints, Floats]:
 def closest_sentence(sentences: Sequence[str], terms: Ints, values: Floats) -> int:
     """The sentence that holds most of a query's weight for its length."""
     found, sentence = find_terms(sentences)
-    places = np.minimum(np.searchsorted(terms, found), len(terms) - 1)
-    shared = terms[places] == found
-    which, place = np.divmod(np.unique(sentence[shared] * len(terms) + places[shared]), len(terms))
+    shared = np.isin(found, terms, kind="table")
+    places = np.searchsorted(terms, found[shared])
+    which, place = np.divmod(np.unique(sentence[shared] * len(terms) + places), len(terms))
     weights = np.bincount(which, values[place], len(sentences))
     # The 40 keeps a heading of three words from winning by its shortness.
     return int(np.argmax(weights / np.sqrt(40 + np.bincount(sentence, minlength=len(sentences)))))
-
-
-@lru_cache(maxsize=100_000)
-def _hash(word: str) -> int:
-    return zlib.crc32(word.encode())
