@@ -33,8 +33,8 @@ class Literal:
     def was_trained_on(self, prepared):
         return "seen" in prepared.text
 
-    def withheld(self, prepared, target):
-        return Withheld("short") if target is OUTCOME and "short" in prepared.text else None
+    def withheld(self, prepared):
+        return {OUTCOME.name: Withheld("short")} if "short" in prepared.text else {}
 
     def predict(self, prepared, answer_all):
         assert answer_all

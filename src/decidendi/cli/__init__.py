@@ -1,5 +1,7 @@
 """The `decidendi` command. A command imports the library when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -52,5 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit("decidendi: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Python would spend a tenth of a short run collecting what the system is about to take back.
+    atexit.register(gc.freeze)
     with without_tracebacks():
         app(arguments, prog_name="decidendi")

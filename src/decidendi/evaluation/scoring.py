@@ -51,12 +51,12 @@ def evaluate(
     scored: list[Case] = []
     trials: dict[str, list[Trial]] = {name: [] for name in columns}
     for case, prediction in _predict_unseen(predictor, track(labelled)):
+        withheld = predictor.withheld(prediction.prepared)
         for name, column in columns.items():
             if (gold := case.gold.get(column)) is not None:
                 answer = prediction.targets[name]
                 assert isinstance(answer, Answer)
-                withheld = predictor.withheld(prediction.prepared, manifest.target(name)) is not None
-                trials[name].append(Trial(len(scored), gold, answer, withheld))
+                trials[name].append(Trial(len(scored), gold, answer, name in withheld))
         scored.append(case)
     if not scored:
         raise DecidendiError(

@@ -19,7 +19,7 @@ _NOT_A_WORD = re.compile(r"[\W_]+")
 _DIGIT = re.compile(r"\d")
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def _hash(word: str) -> int:
     return zlib.crc32(_DIGIT.sub("0", _NOT_A_WORD.sub("", word.lower())).encode(errors="replace"))
 

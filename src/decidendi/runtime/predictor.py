@@ -54,12 +54,12 @@ class Predictor:
         targets = self.manifest.targets
         probabilities = answers.probabilities(targets, scores)
         chosen = answers.decide(targets, probabilities)
-        unfit = [None if answer_all else self._unfit(one) for one in prepared]
+        withheld = [{} if answer_all else self.withheld(one) for one in prepared]
         return [
             Prediction(
                 one,
                 {
-                    target.name: (None if answer_all else unfit[row] or _too_short(one, target))
+                    target.name: withheld[row].get(target.name)
                     or _answer(target, probabilities[target.name][row], chosen[target.name][row])
                     for target in targets
                 },
@@ -67,8 +67,10 @@ class Predictor:
             for row, one in enumerate(prepared)
         ]
 
-    def withheld(self, prepared: Prepared, target: Target) -> Withheld | None:
-        return self._unfit(prepared) or _too_short(prepared, target)
+    def withheld(self, prepared: Prepared) -> dict[str, Withheld]:
+        """The targets that get no figure, and why."""
+        unfit, targets = self._unfit(prepared), self.manifest.targets
+        return {target.name: why for target in targets if (why := unfit or _too_short(prepared, target))}
 
     def _unfit(self, prepared: Prepared) -> Withheld | None:
         """Why every target is withheld."""
