@@ -114,7 +114,7 @@ def toy_model(toy_corpus, tiny_encoder, tmp_path_factory):
         toy_corpus,
         encoder=tiny_encoder,
         labels=["label", "region", "topics"],
-        config={"settings": {"channels": 32, "heads": 4, "epochs": 15}},
+        config={"settings": {"channels": 32, "heads": 4, "epochs": 15, "gist": {"topics": 0.1}}},
         out=tmp_path_factory.mktemp("models") / "toy",
         progress=False,
     )

@@ -115,13 +115,3 @@ def test_the_real_corpus(data):
     assert sum(case.gold["outcome"] == "violation" for case in corpus.split("test")) == 1974
     for case in corpus.cases:
         assert set(case.labels.get("violated", ())) <= set(case.labels.get("at_issue", ()))
-
-
-def test_without_law_cuts_train_and_dev_texts_and_never_a_test_one(folder):
-    for path in folder.rglob("*.json"):
-        record = json.loads(path.read_text())
-        record["TEXT"] += ["II. RELEVANT DOMESTIC LAW", "7. Section 4 allows an arrest."]
-        path.write_text(json.dumps(record))
-    for without_law, whole in [(False, {"train", "dev", "test"}), (True, {"test"})]:
-        cases = load_corpus(folder, CorpusOptions(without_law=without_law)).cases
-        assert {case.split for case in cases if not case.read_text().endswith("She waited.")} == whole

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from decidendi import Document
-from decidendi.runtime.scan import packed, unpacked
+from decidendi.runtime.ngrams import packed, unpacked
 from decidendi.runtime.tokens import BREAK, WordTokenizer, read_tokenizer
 
 WORDS = ["Guards", "beat", "him", "the", "old", "mill", "healthy", "zq", "\u200d", "[SEP]", "é", "."]

@@ -55,7 +55,7 @@ def test_the_outcome_is_the_first_target_and_so_the_one_explained(toy):
 def test_the_linear_part_s_penalty_by_target_and_by_contrast(toy, tiny_encoder):
     from safetensors.numpy import load_file
 
-    from decidendi.runtime.scan import unpacked
+    from decidendi.runtime.ngrams import unpacked
 
     def weights(**settings):
         settings |= {"channels": 4, "heads": 1, "epochs": 1, "shares": {"label": [1, 0], "region": [1, 0]}}
@@ -110,8 +110,8 @@ def test_the_exported_network_gives_the_trained_scores(toy, tiny_encoder, monkey
     import torch
     from safetensors.numpy import load_file
 
-    from decidendi.runtime.ngrams import Ngrams
-    from decidendi.runtime.scan import network_inputs, unpacked
+    from decidendi.runtime.ngrams import Ngrams, unpacked
+    from decidendi.runtime.scan import network_inputs
     from decidendi.training.recipes import scan
 
     trained, export = [], scan.export_network

@@ -16,8 +16,7 @@ from decidendi.corpora.ecthr_targets import chosen_targets, outcome_of, substant
 from decidendi.corpora.hudoc.record import JUDGMENT_BRANCHES
 from decidendi.corpora.options import CorpusOptions
 from decidendi.courts.court import Label
-from decidendi.courts.ecthr.articles import SUBSTANTIVE
-from decidendi.courts.ecthr.story import story_length
+from decidendi.courts.ecthr.articles import SUBSTANTIVE, merge_protocol
 from decidendi.errors import DecidendiError
 
 METADATA_FILE = "hudoc_metadata.csv.gz"
@@ -36,7 +35,7 @@ ANONYMISED = "_Anon"
 """Ends the names of the folders of anonymised copies, which are read only where the others are absent."""
 
 _SPLITS = {"EN_train": "train", "EN_dev": "dev", "EN_test": "test"}
-_MERGED = {article: article.partition("-")[0] for article in sorted(SUBSTANTIVE) if article.startswith("P")}
+_MERGED = {article: merge_protocol(article) for article in sorted(SUBSTANTIVE) if article.startswith("P")}
 
 
 class _Record(BaseModel):
@@ -94,7 +93,7 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
         cases.append(
             Case(
                 id=record.itemid,
-                read_text=partial(_text, archive, name, options.without_law and split != "test"),
+                read_text=partial(_text, archive, name),
                 labels={target: labels[target] for target in known if target in labels},
                 published={target: published[target] for target in known if target in published},
                 split=split,
@@ -123,9 +122,8 @@ def _record(archive: Archive, name: str) -> _Record:
         raise DecidendiError(f"{archive.path}: {name} is not a case of the 2019 corpus ({cause})") from None
 
 
-def _text(archive: Archive, name: str, cut_law: bool) -> str:
-    paragraphs = _record(archive, name).text
-    return "\n".join(paragraphs[: story_length(paragraphs)] if cut_law else paragraphs)
+def _text(archive: Archive, name: str) -> str:
+    return "\n".join(_record(archive, name).text)
 
 
 def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dict[str, Label]]:

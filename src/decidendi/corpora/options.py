@@ -43,8 +43,6 @@ class CorpusOptions(Division):
     """Columns that are multi-label even if no cell holds a list, so that an empty cell means no labels."""
     task: Literal["judgments", "published"] = "judgments"
     """For the 2019 ECHR corpus. `published` counts an admissibility decision as "no violation"."""
-    without_law: bool = False
-    """For that corpus too: train and dev texts end before their recital of law, as users' facts do."""
 
     @property
     def columns(self) -> Columns:

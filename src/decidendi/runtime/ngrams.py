@@ -1,6 +1,6 @@
 """TF-IDF over the token 1- and 2-grams of each sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,12 +12,34 @@ from decidendi.runtime.tokens import BREAK, Tokens
 _OCCLUDED_AT_ONCE = 128
 
 
+def single_keys(tokens: Tokens) -> tuple[Ints, Ints]:
+    """Each token's id, and its index."""
+    places = np.flatnonzero(tokens.ids != BREAK)
+    return tokens.ids[places].astype(np.int64), places
+
+
 def ngram_keys(tokens: Tokens) -> tuple[Ints, Ints]:
     """Each n-gram as one integer, and the index of its first token. None spans a sentence's end."""
-    ids = tokens.ids.astype(np.int64)
-    single = np.flatnonzero(ids != BREAK)
-    pair = single[ids[single + 1] != BREAK]
-    return np.concatenate([ids[single], ids[pair] << 32 | ids[pair + 1]]), np.concatenate([single, pair])
+    keys, places = single_keys(tokens)
+    following = tokens.ids[places + 1]
+    paired = following != BREAK
+    return np.concatenate([keys, (keys << 32 | following)[paired]]), np.concatenate([places, places[paired]])
+
+
+def packed(weights: Floats) -> dict[str, Ints | Floats]:
+    """A byte for each weight, in steps that are finest near zero, where most weights lie."""
+    scales = np.abs(weights).max(axis=0).clip(min=1e-12) / 127**2
+    return {
+        "weights": (np.sign(weights) * np.sqrt(np.abs(weights) / scales)).round().astype(np.int8),
+        "scales": scales,
+    }
+
+
+def unpacked(arrays: Mapping[str, Floats]) -> Floats:
+    weights: Floats = arrays["weights"].astype(np.float32)
+    weights *= np.abs(arrays["weights"])
+    weights *= arrays["scales"]
+    return weights
 
 
 def sum_rows(values: Floats, groups: Ints, count: int) -> Floats:
@@ -48,7 +70,7 @@ class _Occlusions(NamedTuple):
     which: Ints
     lost: Floats
     scale: Floats
-    """For each sentence, what brings the rest to unit length."""
+    """For each sentence, the scale of the rest."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +97,7 @@ class Ngrams:
     def vector(self, tokens: Tokens) -> tuple[Ints, Floats]:
         """The features that occur, in order, and their values."""
         features, values = self.values(tokens)
-        return features, (values / (np.linalg.norm(values) or 1)).astype(np.float32)
+        return features, (values * self._scale(self._size(values).sum() or 1.0)).astype(np.float32)
 
     def project(self, tokens: Tokens, weights: Floats) -> Floats:
         """The document's vector times `weights`."""
@@ -118,10 +140,11 @@ class Ngrams:
         whole = self._weigh(places, counts) * known
         rest = self._weigh(places[which], counts[which] - inside)
         count = len(tokens.lengths)
-        squares = whole @ whole - np.bincount(sentence, whole[which] ** 2 - rest**2, minlength=count)
+        size = self._size(whole).sum()
+        sizes = size - np.bincount(sentence, self._size(whole[which]) - self._size(rest), minlength=count)
         # An emptied document leaves only rounding.
-        least = 1e-10 * (whole @ whole) or 1
-        scale = np.where(squares > least, np.maximum(squares, least) ** -0.5, 0)
+        least = 1e-10 * size or 1
+        scale = np.where(sizes > least, self._scale(np.maximum(sizes, least)), 0)
         return _Occlusions(places, whole, sentence, which, whole[which] - rest, scale)
 
     def _find(self, keys: Ints) -> tuple[Ints, Bools]:
@@ -131,6 +154,13 @@ class Ngrams:
     def _amounts(self, tokens: Tokens, firsts: Ints) -> Floats | None:
         """What each occurrence counts for. None is 1 each."""
         return None
+
+    def _size(self, values: Floats) -> Floats:
+        """What each value adds to the size of a vector."""
+        return values**2
+
+    def _scale(self, size: Floats) -> Floats:
+        return size**-0.5
 
     def _weigh(self, features: Ints, counts: Floats) -> Floats:
         values: Floats = (np.log(np.maximum(counts, 1)) + (counts > 0)) * self.idf[features]

@@ -1,10 +1,10 @@
-"""Runs a `scan` model: a linear part over n-grams, plus a pooled convolution.
+"""Runs a `scan` model: a linear part over n-grams, plus a pooled convolution, plus the gist if it has one.
 
-Neither part looks across a sentence's ends, and both reduce a document to sums and maxima over its
+No part looks across a sentence's ends, and each reduces a document to sums and maxima over its
 tokens. Masking a sentence leaves its tokens out, so every sentence is occluded exactly, in one pass.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,7 +14,9 @@ from safetensors.numpy import load_file
 from decidendi.courts.preparation import Prepared
 from decidendi.runtime import tokens as tokenizing
 from decidendi.runtime.arrays import Floats, Ints
+from decidendi.runtime.gist import Gist
 from decidendi.runtime.manifest import Manifest
+from decidendi.runtime.ngrams import unpacked
 from decidendi.runtime.phrases import stored_ngrams
 from decidendi.runtime.sessions import open_session
 from decidendi.runtime.tokens import BREAK, Tokens, WordTokenizer
@@ -43,22 +45,6 @@ def network_inputs(tokens: Tokens) -> tuple[Ints, Floats]:
     return trigrams, np.column_stack([share, share**2, 200 / (200 + before), 200 / (200 + before[::-1])])
 
 
-def packed(weights: Floats) -> dict[str, Ints | Floats]:
-    """A byte for each weight, in steps that are finest near zero, where most weights lie."""
-    scales = np.abs(weights).max(axis=0).clip(min=1e-12) / 127**2
-    return {
-        "weights": (np.sign(weights) * np.sqrt(np.abs(weights) / scales)).round().astype(np.int8),
-        "scales": scales,
-    }
-
-
-def unpacked(arrays: Mapping[str, Floats]) -> Floats:
-    weights: Floats = arrays["weights"].astype(np.float32)
-    weights *= np.abs(arrays["weights"])
-    weights *= arrays["scales"]
-    return weights
-
-
 class ScanScorer:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._words = WordTokenizer(folder / tokenizing.FILE)
@@ -68,6 +54,7 @@ class ScanScorer:
         self._ngrams = stored_ngrams(linear)
         self._weights = unpacked(linear)
         self._biases = linear["biases"]
+        self._gist = Gist.load(folder) if manifest.settings.get("gist") else None
         self._shape = tuple(self._combine.get_inputs()[0].shape[1:])
 
     def encode(self, documents: Sequence[Prepared]) -> list[Tokens]:
@@ -86,6 +73,8 @@ class ScanScorer:
             peaks = np.maximum(peaks, features.max(axis=0, initial=0))
         linear = self._ngrams.project(encoded, self._weights) + self._biases
         scores: Floats = self._network(sums[None], totals[None], peaks[None])[0] + linear
+        if self._gist:
+            self._gist.add(scores, encoded)
         return scores
 
     def occlude(self, encoded: Tokens) -> Floats:
@@ -108,6 +97,8 @@ class ScanScorer:
         blocks = (slice(start, start + _OCCLUDED_AT_ONCE) for start in range(0, count, _OCCLUDED_AT_ONCE))
         network = np.vstack([self._network(whole - sums[rows], totals[rows], peaks[rows]) for rows in blocks])
         scores: Floats = network + self._ngrams.project_occluded(encoded, self._weights) + self._biases
+        if self._gist:
+            self._gist.add_occluded(scores, encoded)
         return scores
 
     def _runs(self, tokens: Tokens) -> Iterator[tuple[Floats, Floats, list[int]]]:

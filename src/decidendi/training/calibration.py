@@ -16,6 +16,7 @@ from decidendi.training.examples import Examples, having
 from decidendi.training.loss import cross_entropy, label_tensors
 
 _THRESHOLDS = np.linspace(0.05, 0.95, 37)
+_WHISKER = 0.01
 # Standard deviations of the priors. They keep a few dozen validation cases from setting wild values.
 _LOG_WEIGHT_SPREAD, _BIAS_SPREAD = 1.5, 0.5
 
@@ -86,7 +87,7 @@ def _with_record(target: Target, probabilities: Floats, gold: Bools, validation:
 def _with_threshold(
     targets: Sequence[Target], index: int, probabilities: dict[str, Floats], validation: Examples
 ) -> Target:
-    """Of the thresholds within a whisker of the best F1, the middle one: the very best is partly luck."""
+    """One of the thresholds within a whisker of the best F1: which is the very best is partly luck."""
     target = targets[index]
     rows = having(validation.cases, target)
     gold = validation.gold[rows, answers.columns(targets)[target.name]]
@@ -96,5 +97,7 @@ def _with_threshold(
         answers.decide([*targets[:index], trial, *targets[index + 1 :]], probabilities) for trial in trials
     ]
     f1 = Counts.of(gold, np.array([one[target.name][rows] for one in chosen])).averaged(average)["f1"]
-    near_best = np.flatnonzero(f1 >= f1.max() - 0.005)
-    return trials[int(near_best[len(near_best) // 2])]
+    near_best = np.flatnonzero(f1 >= f1.max() - _WHISKER)
+    # For true probabilities, micro-F1 is best at a threshold of half itself (Lipton et al. 2014).
+    aim = f1.max() / 2 if target.kind == "multi" else np.median(_THRESHOLDS[near_best])
+    return trials[near_best[np.abs(_THRESHOLDS[near_best] - aim).argmin()]]

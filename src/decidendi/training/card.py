@@ -82,7 +82,7 @@ def _treatment(config: Config) -> Iterator[str]:
     if division.sample:
         yield f"Only a sample was used: at most {division.sample:,} cases of each split."
     steps = {
-        "each text ended before its recital of domestic law": division.without_law,
+        "each text ended before its recital of domestic law": config.without_law,
         "rare labels were oversampled": balance.oversample,
         "labels were weighted by their rarity": balance.class_weights,
         f"a case counted for half with every {balance.half_life or 0:g} years of age": balance.half_life,

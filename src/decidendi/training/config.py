@@ -72,6 +72,8 @@ class Config(Inputs):
     court: str | None = None
     """By default the court that a public layout belongs to."""
     keep_numbers: bool = False
+    without_law: bool = False
+    """Whether the cases that are learnt from and validated on end before the court's recital of law."""
     screen: bool = False
     seed: int = Field(default=0, ge=0, lt=2**32)
     notice: str = ""

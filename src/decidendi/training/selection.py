@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from decidendi.corpora.corpus import Corpus
+from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.evaluation.audit.checks import quick_checks
 from decidendi.evaluation.audit.findings import Finding
@@ -15,6 +17,8 @@ from decidendi.training.examples import Examples
 from decidendi.training.holdout import hold_out
 from decidendi.training.preparations import Preparations
 from decidendi.training.progress import Progress
+from decidendi.training.shelf import Shelf
+from decidendi.training.story import story_alone
 from decidendi.training.targets import find_targets
 
 FEWEST_CASES = 10
@@ -101,7 +105,7 @@ def select(
     findings = quick_checks(cases, lambda row: shelf[usable[row]].text)
 
     targets = find_targets(cases, config.targets)
-    examples = Examples.of(cases, shelf.take(usable), targets)
+    examples = Examples.of(cases, _as_read(shelf.take(usable), config), targets)
     both = sorted([*learnt, *held])
     # The corpus's own dev split stays open to `evaluate`, unless its cases were learnt from too.
     seen = [row for row in both if config.validation.refit or row not in held or cases[row].split != "dev"]
@@ -117,3 +121,11 @@ def select(
         [prints[usable[row]] for row in sorted(held)],
         findings,
     )
+
+
+def _as_read(cases: Shelf[Prepared], config: Config) -> Shelf[Prepared]:
+    if not config.without_law:
+        return cases
+    if config.court is None:
+        raise DecidendiError("config: without_law needs a court, which tells where the law begins")
+    return cases.map(("story", config.court), partial(story_alone, court=config.court))

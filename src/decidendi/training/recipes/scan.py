@@ -1,6 +1,5 @@
 """`scan`, the default recipe: a linear model over n-grams and a small convolutional network, added."""
 
-import math
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,33 +9,34 @@ from safetensors.numpy import save_file
 from torch import Tensor
 
 from decidendi.runtime import scan, tokens
+from decidendi.runtime.ngrams import packed
 from decidendi.runtime.tokens import Tokens, WordTokenizer
 from decidendi.training.calibration import blend_weights
 from decidendi.training.cores import single_threaded_cores
 from decidendi.training.export import export
 from decidendi.training.logistic import fit_logistic
-from decidendi.training.loop import Schedule, run_epochs
-from decidendi.training.phrases import fit_phrases
+from decidendi.training.loop import Schedule, enough_epochs, run_epochs
 from decidendi.training.recipe import Job
-from decidendi.training.scan_learner import ScanLearner
-from decidendi.training.scan_network import ScanNetwork, pool
-from decidendi.training.scan_settings import Settings
+from decidendi.training.scan.gist import fit_gist
+from decidendi.training.scan.learner import ScanLearner
+from decidendi.training.scan.network import ScanNetwork, pool
+from decidendi.training.scan.phrases import fit_phrases
+from decidendi.training.scan.settings import Settings
+from decidendi.training.scan.token_vectors import pretrained_vectors
 from decidendi.training.shelf import Shelf
 from decidendi.training.targets import check_names
-from decidendi.training.token_vectors import pretrained_vectors
 from decidendi.training.tokenising import tokenised
 from decidendi.training.vocabulary import fit_ngrams
-
-_FEWEST_STEPS = 240
 
 
 def fit(job: Job, settings: Settings) -> Settings:
     check_names(job.targets, "settings.c_by_target", settings.c_by_target)
     check_names(job.targets, "settings.shares", settings.shares)
+    check_names(job.targets, "settings.gist", settings.gist)
     torch.manual_seed(job.seed)
     # A refit that keeps the network keeps its tokenizer too: one trained afresh would give other ids.
     learns_network = len(job.validation) > 0 or settings.refit_network
-    vectors = pretrained_vectors(settings.encoder, settings.dimensions, job) if learns_network else None
+    vectors = pretrained_vectors(settings.encoder, job) if learns_network else None
     tokenizer = job.folder / tokens.FILE
     train, validation = tokenised(job, WordTokenizer(tokenizer), key=tokenizer.read_bytes())
 
@@ -51,9 +51,13 @@ def fit(job: Job, settings: Settings) -> Settings:
         linear = torch.tensor(
             np.array([ngrams.project(one, weights.numpy()) + biases.numpy() for one in validation])
         )
-        settings = _fit_network(job, settings, vectors, train, validation, linear)
+        leading = vectors[:, : settings.dimensions]
+        settings = _fit_network(job, settings, leading / leading.std(), train, validation, linear)
+        if settings.gist:
+            strengths = _by_column(job, {t.name: settings.gist.get(t.name, 0.0) for t in job.targets})
+            fit_gist(train, job.train, vectors, strengths).save(job.folder)
     share = _by_column(job, {name: shares[0] for name, shares in settings.shares.items()})
-    arrays = ngrams.arrays() | scan.packed((weights * share).numpy()) | {"biases": (biases * share).numpy()}
+    arrays = ngrams.arrays() | packed((weights * share).numpy()) | {"biases": (biases * share).numpy()}
     save_file(arrays, job.folder / scan.LINEAR)
     return settings
 
@@ -67,7 +71,7 @@ def _fit_network(
     linear: Tensor,
 ) -> Settings:
     """Train and export it, at its share beside the `linear` part's validation scores."""
-    epochs = settings.epochs or max(6, math.ceil(_FEWEST_STEPS / math.ceil(len(train) / settings.batch_size)))
+    epochs = settings.epochs or enough_epochs(6, len(train), settings.batch_size)
     schedule = Schedule(epochs, settings.batch_size, max(3, epochs // 2), settings.best_epoch)
     shares = settings.shares
     with single_threaded_cores() as cores:

@@ -1,4 +1,4 @@
-"""A tokenizer, and a small vector for each of its tokens to start training from."""
+"""A tokenizer, and a vector for each of its tokens to start training from."""
 
 import math
 from collections import Counter
@@ -19,8 +19,8 @@ _OWN_SIZE = 30_000
 _UNKNOWN = "[UNK]"
 
 
-def pretrained_vectors(encoder: str, dimensions: int, job: Job) -> Tensor:
-    """Write a tokenizer to the job's folder, and return its vectors: the encoder's, cut down by PCA.
+def pretrained_vectors(encoder: str, job: Job) -> Tensor:
+    """Write a tokenizer to the job's folder, and return its vectors: the encoder's, on their principal axes.
 
     The tokenizer is the encoder's own where that covers the training cases, and is else trained on them.
     """
@@ -30,9 +30,8 @@ def pretrained_vectors(encoder: str, dimensions: int, job: Job) -> Tensor:
     vectors = model.get_input_embeddings().weight.detach()[: backend.get_vocab_size()].float()
     vectors = vectors - vectors.mean(dim=0)
     _, axes = torch.linalg.eigh(vectors.T @ vectors)
-    vectors = vectors @ axes.flip(1)[:, :dimensions]
     vectors = torch.nn.functional.pad(
-        vectors / vectors.std(), (0, 0, 0, backend.get_vocab_size() - len(vectors))
+        vectors @ axes.flip(1) / vectors.std(), (0, 0, 0, backend.get_vocab_size() - len(vectors))
     )
     unknown = tokenizer.unk_token_id
     if not covers(backend, unknown, _word_counts(job, _JUDGED_CASES)):
@@ -88,7 +87,7 @@ def _carried_over(
     vectors: Tensor, theirs: Tokenizer, unknown: int | None, own: Tokenizer, seed: int
 ) -> Tensor:
     """A new token starts from the encoder's pieces of it or, where the encoder has none, from noise."""
-    carried = torch.randn(
+    carried = vectors.std(dim=0) * torch.randn(
         own.get_vocab_size(), vectors.shape[1], generator=torch.Generator().manual_seed(seed)
     )
     for token, index in own.get_vocab().items():

@@ -14,8 +14,8 @@ from decidendi.runtime.scan import network_inputs
 from decidendi.runtime.tokens import BREAK, Tokens
 from decidendi.training.loss import cross_entropy, label_tensors, prior_scores
 from decidendi.training.recipe import Job
-from decidendi.training.scan_network import Combiner, ScanNetwork, TokenEncoder, pool
-from decidendi.training.scan_settings import Settings
+from decidendi.training.scan.network import Combiner, ScanNetwork, TokenEncoder, pool
+from decidendi.training.scan.settings import Settings
 from decidendi.training.shelf import Shelf
 
 

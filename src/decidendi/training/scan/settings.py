@@ -6,7 +6,7 @@ from pydantic import Field
 
 from decidendi.runtime.manifest import Frozen
 from decidendi.training.encoders import DEFAULT_ENCODER
-from decidendi.training.phrases import PhraseSettings
+from decidendi.training.scan.phrases import PhraseSettings
 
 
 class Settings(Frozen):
@@ -37,6 +37,8 @@ class Settings(Frozen):
     contrast: float = Field(default=0.5, ge=0, le=1)
     """How far that penalty is eased on the n-grams that part the labels."""
     linear_steps: int = Field(default=40, gt=0)
+    gist: dict[str, Annotated[float, Field(gt=0)]] = {}
+    """By target, the strength of a third part, which reads what words mean and counts most in short texts."""
     refit_network: bool = True
     """Whether a refit trains the network again, or only the linear part (much quicker)."""
     best_epoch: int | None = Field(default=None, gt=0)
