@@ -15,4 +15,7 @@ def open_session(path: Path, threads: int = 0) -> onnxruntime.InferenceSession:
     options.log_severity_level = 3
     if not path.is_file():
         raise FileNotFoundError(f"{path.name} is missing")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    # The fused kernel takes seven times as long as the sum and the layer norm that it replaces.
+    return onnxruntime.InferenceSession(
+        path, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )

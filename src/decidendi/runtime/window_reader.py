@@ -31,16 +31,17 @@ class GraphEncoder:
         self._session, self._layout = open_session(path, threads=1), layout
 
     def __call__(self, windows: Sequence[Ints]) -> Floats:
+        return np.vstack(self.each(windows))
+
+    def each(self, windows: Sequence[Ints]) -> list[Floats]:
         longest_first = np.argsort([-len(window) for window in windows], kind="stable")
         with ThreadPoolExecutor(core_count()) as cores:
-            rows = np.vstack(list(cores.map(self._run, (windows[index] for index in longest_first))))
-        return rows[longest_first.argsort()]
+            outputs = list(cores.map(self._run, (windows[index] for index in longest_first)))
+        return [outputs[place] for place in longest_first.argsort()]
 
     def _run(self, window: Ints) -> Floats:
-        ids, mask = self._layout.pad([window])
-        feed = {"ids": ids, "mask": mask} if self._layout.fixed_length else {"ids": ids}
-        vectors: Floats = self._session.run(None, feed)[0]
-        return vectors
+        output: Floats = self._session.run(None, self._layout.feed(window))[0]
+        return output
 
 
 class WindowReader:

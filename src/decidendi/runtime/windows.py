@@ -54,6 +54,11 @@ class Layout(Frozen):
         ids[mask] = np.concatenate(windows)
         return ids, mask
 
+    def feed(self, window: Ints) -> dict[str, Ints | Bools]:
+        """The inputs of an encoder's graph."""
+        ids, mask = self.pad([window])
+        return {"ids": ids, "mask": mask} if self.fixed_length else {"ids": ids}
+
 
 @dataclass(frozen=True)
 class Windowed:

@@ -10,7 +10,7 @@ from sklearn.metrics import f1_score
 
 import decidendi
 from decidendi.training.recipes import hierarchical
-from decidendi.training.transformer import graphs, int8, learner
+from decidendi.training.transformer import frozen, graphs, int8, learner
 
 BRIEF = {"epochs": 1, "int8": False}
 SMALL = {"epochs": 1, "feed_forward": 8, "layers": 1}
@@ -88,16 +88,46 @@ def test_saved_settings_are_used_and_int8_does_not_depend_on_the_batch(train_tra
     np.testing.assert_array_equal(together[0], vectors[:, :7].max(axis=0))
 
 
-@pytest.mark.parametrize(("after", "kept"), [(0.896, True), (0.894, False)])
-def test_int8_is_kept_only_if_it_costs_little(after, kept, train_transformer, monkeypatch):
-    figures = iter([np.array([0.5, 0.9]), np.array([0.6, after])])
+@pytest.mark.parametrize(
+    ("f1", "stretch", "kept"), [(0.896, 1.04, True), (0.894, 1.0, False), (0.9, 1.2, False)]
+)
+def test_int8_is_kept_only_if_f1_holds_and_the_scores_hardly_move(
+    f1, stretch, kept, train_transformer, monkeypatch
+):
+    # Stretched scores change no answer, as damage to a few clear cases would not.
+    exact = np.array([[1, -1, 2, 0, -2, 3, -3], [-1, 1, -2, 0, 2, -3, 3]]) / 100
+    figures, found = iter([np.array([0.6, f1]), np.array([0.5, 0.9])]), iter([exact, stretch * exact])
     monkeypatch.setattr(int8, "_f1", lambda *arguments: next(figures))
+    monkeypatch.setattr(int8, "_scores", lambda *arguments: next(found))
     model = train_transformer("windows", {"epochs": 1}, 12)
     assert model.manifest.settings["int8"] is kept
     [graph] = [
         name for name in model.manifest.files if name.startswith("encode.") and name.endswith((".onnx", "32"))
     ]
     assert (b"MatMulInteger" in (model.predictor.folder / graph).read_bytes()) is kept
+
+
+def test_frozen_layers_in_int8_give_one_model_whether_or_not_their_output_is_kept(
+    train_transformer, monkeypatch, capsys
+):
+    monkeypatch.setattr(learner, "FEWEST_TOKENS_FOR_INT8", 0)
+    weights = []
+    for room in (1 << 30, 0):
+        monkeypatch.setattr(learner, "_MOST_CACHED_BYTES", room)
+        model = train_transformer("windows", {"epochs": 2, "int8": True}, 10, progress=True)
+        assert "so they will run in int8" in capsys.readouterr().err
+        weights.append(load_file(model.predictor.folder / "encode.safetensors"))
+    torch.testing.assert_close(*weights)
+
+
+def test_frozen_layers_stay_in_torch_where_int8_would_change_them(train_transformer, monkeypatch, capsys):
+    monkeypatch.setattr(learner, "FEWEST_TOKENS_FOR_INT8", 0)
+    monkeypatch.setattr(frozen, "MOST_STATE_DRIFT", 0)
+    models = [
+        train_transformer("windows", {"epochs": 1, "int8": way}, 10, progress=True) for way in (True, False)
+    ]
+    assert capsys.readouterr().err.count("so they will run in torch") == 1
+    torch.testing.assert_close(*(load_file(one.predictor.folder / "encode.safetensors") for one in models))
 
 
 def test_a_failed_export_loses_no_training(train_transformer, toy, request, capsys):

@@ -88,7 +88,9 @@ def _level1(job: Job, settings: Settings) -> Settings:
         export_encoder(folder, job.progress)
         return chosen.model_dump(mode="json", exclude=later)
 
-    chosen = cached_encoder(job, settings.model_dump(mode="json", exclude=later), make)
+    # Only `int8 = false` bears on level 1, whose frozen layers it keeps in torch.
+    key = settings.model_dump(mode="json", exclude=later) | {"int8": settings.int8 is not False}
+    chosen = cached_encoder(job, key, make)
     return Settings.model_validate(settings.model_dump() | chosen)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from decidendi.training.job_key import job_key
 from decidendi.training.recipe import Job
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _CHOSEN = "chosen.json"
 
 

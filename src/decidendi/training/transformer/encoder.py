@@ -98,7 +98,7 @@ class WindowEncoder(nn.Module):
     def read(self, ids: Tensor, mask: Tensor | None) -> tuple[list[Tensor], Tensor]:
         """Each layer's [CLS] vector, and the token states below the last layer."""
         if self.direct:
-            return self._read_from(bert_layers.embed(self.model, ids), mask, 0)
+            return self.read_from(bert_layers.embed(self.model, ids), mask, 0)
         given = torch.ones_like(ids) if mask is None else mask.long()
         layers = self.model(input_ids=ids, attention_mask=given, output_hidden_states=True).hidden_states
         # BigBird pads to whole blocks.
@@ -118,9 +118,9 @@ class WindowEncoder(nn.Module):
         return states
 
     def resume(self, states: Tensor, mask: Tensor | None, layers: int) -> Tensor:
-        return self._vectors(*self._read_from(states, mask, layers), mask)
+        return self._vectors(*self.read_from(states, mask, layers), mask)
 
-    def _read_from(self, states: Tensor, mask: Tensor | None, layers: int) -> tuple[list[Tensor], Tensor]:
+    def read_from(self, states: Tensor, mask: Tensor | None, layers: int) -> tuple[list[Tensor], Tensor]:
         *inner, last = self.model.encoder.layer[layers:]
         summaries = []
         for layer in inner:

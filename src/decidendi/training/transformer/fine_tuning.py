@@ -42,28 +42,36 @@ def fine_tune(job: Job, settings: Settings, folder: Path, layers: int = 0, froze
     settings = settings.model_copy(update=chosen | ({"peaks": 0} if frozen else {}))
 
     cutter = WindowCutter(folder)
-    train = _tokenise(job, job.train, cutter) if settings.pretraining.epochs or not frozen else Shelf([])
+    train = tokenise(job, job.train, cutter) if settings.pretraining.epochs or not frozen else Shelf([])
     if settings.pretraining.epochs:
         pretrain(job, settings, model, layout, train)
     encoder = WindowEncoder(
         model, Shape(job.train.gold.shape[1], model.config.hidden_size, 0, settings.peaks)
     )
     if not frozen:
-        if encoder.direct and not settings.attention_dropout:
-            for layer in model.encoder.layer:
-                layer.attention.self.dropout = nn.Dropout(0.0)
-        learner = WindowLearner(job, settings, encoder, layout, train, _tokenise(job, job.validation, cutter))
-        batch_size = settings.batch_size or (8 if len(learner) < _SMALL_CORPUS else 16)
-        epochs = settings.epochs or enough_epochs(4, len(learner), batch_size)
-        schedule = Schedule(epochs, batch_size, settings.patience or epochs, settings.best_epoch, clip=1.0)
-        chosen = {
-            "epochs": epochs,
-            "batch_size": batch_size,
-            "best_epoch": run_epochs(learner, schedule, job),
-        }
+        chosen = teach(job, settings, encoder, layout, train, tokenise(job, job.validation, cutter))
     encoder.shape = encoder.shape._replace(layers=min(layers, model.config.num_hidden_layers))
     encoder.save(folder)
     return settings.model_copy(update=chosen)
+
+
+def teach(
+    job: Job,
+    settings: WindowSettings,
+    encoder: WindowEncoder,
+    layout: Layout,
+    train: Shelf[list[Ints]],
+    validation: Shelf[list[Ints]],
+) -> dict[str, Any]:
+    """Train the encoder on the job's labels, and return the settings that this chose."""
+    if encoder.direct and not settings.attention_dropout:
+        for layer in encoder.model.encoder.layer:
+            layer.attention.self.dropout = nn.Dropout(0.0)
+    learner = WindowLearner(job, settings, encoder, layout, train, validation)
+    batch_size = settings.batch_size or (8 if len(learner) < _SMALL_CORPUS else 16)
+    epochs = settings.epochs or enough_epochs(4, len(learner), batch_size)
+    schedule = Schedule(epochs, batch_size, settings.patience or epochs, settings.best_epoch, clip=1.0)
+    return {"epochs": epochs, "batch_size": batch_size, "best_epoch": run_epochs(learner, schedule, job)}
 
 
 def find_layout(config: Any, tokenizer: Any, settings: WindowSettings) -> Layout:
@@ -99,7 +107,7 @@ def _longest_window(config: Any) -> int | None:
     return positions if positions > 0 else None
 
 
-def _tokenise(job: Job, examples: Examples, cutter: WindowCutter) -> Shelf[list[Ints]]:
+def tokenise(job: Job, examples: Examples, cutter: WindowCutter) -> Shelf[list[Ints]]:
     blocks = job.progress.track(
         examples.prepared.blocks(_TOKENISED_AT_ONCE), "Tokenising", -(-len(examples) // _TOKENISED_AT_ONCE)
     )

@@ -1,32 +1,29 @@
 """The ONNX graphs of a saved model, each held to its torch module. Without one, that module runs."""
 
-import logging
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from decidendi.runtime import transformer, window_reader
-from decidendi.runtime.arrays import Floats
+from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.transformer import graph_combiner
 from decidendi.runtime.window_reader import GraphEncoder
-from decidendi.runtime.windows import WindowCutter
+from decidendi.runtime.windows import Layout, WindowCutter
 from decidendi.training.export import export
 from decidendi.training.progress import Progress
 from decidendi.training.transformer.encoder import Shape, WindowEncoder, save_weights
 from decidendi.training.transformer.passes import encoder_inputs
+from decidendi.training.transformer.quantisation import quantise
 
-INT8 = "encode.int8.onnx"
+SAMPLES = 4
+"""How many windows set the scales of an int8 graph."""
 
 
 def export_encoder(folder: Path, progress: Progress) -> None:
-    """Write the graph in fp32 and in int8. `keep_one_graph` chooses between them."""
     path, layout, encoder = (
         folder / window_reader.GRAPH,
         WindowCutter(folder).layout,
@@ -34,20 +31,38 @@ def export_encoder(folder: Path, progress: Progress) -> None:
     )
     tokens = np.random.default_rng(0).integers(encoder.model.config.vocab_size, size=layout.room)
     with _or_nothing(path, progress, "the encoder did not export, so the model will need torch to run"):
-        ids, mask = map(torch.from_numpy, layout.pad([layout.frame(tokens[: layout.room // 2])]))
-        if layout.fixed_length:
-            export(encoder, {"ids": ids, "mask": mask}, ["vectors"], {}, path)
-        else:
-            export(encoder, {"ids": ids}, ["vectors"], {"ids": {1: "tokens"}}, path)
+        _export_windows(encoder, layout, layout.frame(tokens[: layout.room // 2]), path)
         # Tracing fixes whatever Python decided for the sample, so other lengths are tried.
         windows = [layout.frame(tokens[:3]), layout.frame(tokens)]
         with torch.no_grad():
             trained = torch.cat([encoder(*encoder_inputs(layout, [one], "cpu")) for one in windows])
         _check(GraphEncoder(path, layout)(windows), trained.numpy())
-    with _or_nothing(folder / INT8, progress, "the encoder stays in fp32"):
-        if path.exists():
-            _quantise(path, folder / INT8)
-            GraphEncoder(folder / INT8, layout)([layout.frame(tokens[:3])])
+
+
+def quantise_encoder(folder: Path, samples: Sequence[Ints], progress: Progress) -> Path:
+    """Write an int8 graph beside the fp32 one, if that can be done, and return its path."""
+    path, layout = folder / "encode.int8.onnx", WindowCutter(folder).layout
+    with _or_nothing(path, progress, "the encoder stays in fp32"):
+        quantise(folder / window_reader.GRAPH, path, map(layout.feed, samples))
+        GraphEncoder(path, layout)([samples[0][:3]])
+    return path
+
+
+def export_in_int8(
+    layers: nn.Module, layout: Layout, samples: Sequence[Ints], scratch: Path, progress: Progress
+) -> GraphEncoder | None:
+    full, path = scratch / "fp32.onnx", scratch / "int8.onnx"
+    with _or_nothing(path, progress, "the frozen layers run in torch"):
+        _export_windows(layers, layout, samples[0], full)
+        quantise(full, path, map(layout.feed, samples))
+        return GraphEncoder(path, layout)
+    return None
+
+
+def drift(exact: Floats, rounded: Floats) -> float:
+    """The root mean square of the difference, as a share of the exact rows' spread about their mean."""
+    spread = np.linalg.norm(exact - exact.mean(axis=0))
+    return float(np.linalg.norm(rounded - exact) / spread) if spread else np.inf
 
 
 def save_combiner(network: nn.Module, folder: Path, progress: Progress) -> None:
@@ -73,29 +88,9 @@ class _OneDocument(nn.Module):
         return torch.as_tensor(self.network(vectors))
 
 
-def _quantise(source: Path, destination: Path) -> None:
-    model = onnx.load(source)
-    matrices = {one.name for one in model.graph.initializer if len(one.dims) == 2}
-    # The heads and the last layer, which see one token a window, are Gemm nodes and stay in fp32.
-    names = [node.name for node in model.graph.node if node.op_type == "MatMul" and node.input[1] in matrices]
-    # It logs advice that is not for users, and writes scratch files beside its output.
-    logging.disable(logging.WARNING)
-    try:
-        with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
-            quantize_dynamic(
-                model,
-                Path(scratch, INT8),
-                op_types_to_quantize=["MatMul"],
-                nodes_to_quantize=names,
-                per_channel=True,
-                # Without VNNI, two products are added in 16 bits, which 8-bit weights can overflow.
-                reduce_range=True,
-                weight_type=QuantType.QInt8,
-                extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
-            )
-            Path(scratch, INT8).replace(destination)
-    finally:
-        logging.disable(logging.NOTSET)
+def _export_windows(module: nn.Module, layout: Layout, sample: Ints, path: Path) -> None:
+    inputs = {name: torch.from_numpy(one) for name, one in layout.feed(sample).items()}
+    export(module, inputs, ["vectors"], {} if layout.fixed_length else {"ids": {1: "tokens"}}, path)
 
 
 def _check(exported: Floats, trained: Floats) -> None:
@@ -105,7 +100,7 @@ def _check(exported: Floats, trained: Floats) -> None:
 
 @contextmanager
 def _or_nothing(path: Path, progress: Progress, consequence: str) -> Iterator[None]:
-    """Exporters fail in every way, and none of them may cost the training. They never see a case."""
+    """Exporters fail in every way, and none of them may cost the training. They never see any text."""
     path.unlink(missing_ok=True)
     try:
         yield

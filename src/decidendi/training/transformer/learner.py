@@ -1,6 +1,7 @@
 """How an encoder learns from windows: through their pooling, or from each with its document's labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from decidendi.training.loss import cross_entropy, label_tensors, prior_scores
 from decidendi.training.recipe import Job
 from decidendi.training.shelf import Shelf
 from decidendi.training.transformer.encoder import WindowEncoder
+from decidendi.training.transformer.frozen import FEWEST_TOKENS_FOR_INT8, FrozenLayers
 from decidendi.training.transformer.packing import Packing
 from decidendi.training.transformer.passes import encoder_inputs, in_passes, padded_lengths, pass_tokens
 from decidendi.training.transformer.pooling import Pooling
@@ -22,13 +24,13 @@ from decidendi.training.transformer.precision import mixed_precision, send, work
 from decidendi.training.transformer.settings import WindowSettings
 
 Window = Ints | Floats
-"""Its token ids or, where the frozen layers have been run once and for all, their output."""
+"""Its token ids or, where the frozen layers have been run apart, their output."""
 
 _MOST_CACHED_BYTES = 8 << 30
 # What the backward pass keeps of one token in one layer, for each unit of the encoder's width.
 _ACTIVATION_BYTES = 80
-_VALIDATED_AT_ONCE = 32
-_STANDARDISING_WINDOWS = 16
+_READ_AT_ONCE, _VALIDATED_AT_ONCE = 8, 32
+_SAMPLED_WINDOWS = 16
 
 
 class WindowLearner:
@@ -58,22 +60,23 @@ class WindowLearner:
 
         lengths = [list(map(len, windows)) for windows in train]
         self._items = [(row, place) for row, own in enumerate(lengths) for place in range(len(own))]
-        if encoder.peaks is not None:
-            sample = self._items[:: max(1, len(self._items) // _STANDARDISING_WINDOWS)]
-            encoder.peaks.standardise(
-                torch.cat([self._token_states(train[row][place]) for row, place in sample])
-            )
+        sample = self._items[:: max(1, len(self._items) // _SAMPLED_WINDOWS)]
         self._train: Shelf[Any] = train
         self._validation: Shelf[Any] = validation
-        self._cached_layers = 0
-        cached_bytes = 2 * encoder.shape.width * sum(map(sum, lengths))
-        if encoder.direct and job.device == "cpu" and cached_bytes <= _MOST_CACHED_BYTES:
-            self._cached_layers = len(layers) - max(trained, 1)
-        if self._cached_layers:
-            self._train, self._validation = (
-                Shelf(map(self._frozen_states, job.progress.track(part, "Reading", len(part))))
-                for part in (train, validation)
-            )
+        self._frozen, self._cached = None, False
+        if encoder.direct and job.device == "cpu" and (count := len(layers) - max(trained, 1)):
+            self._frozen, tokens = FrozenLayers(encoder, count, layout), sum(map(sum, lengths))
+            if settings.int8 is not False and tokens >= FEWEST_TOKENS_FOR_INT8:
+                self._frozen.try_int8([train[row][place] for row, place in sample], job.progress)
+            self._cached = 2 * encoder.shape.width * tokens <= _MOST_CACHED_BYTES
+            if self._cached:
+                self._train, self._validation = (
+                    Shelf(job.progress.track(_states(self._frozen, part), "Reading", len(part)))
+                    for part in (train, validation)
+                )
+        if encoder.peaks is not None:
+            windows = self._past_frozen([self._train[row][place] for row, place in sample])
+            encoder.peaks.standardise(torch.cat([self._token_states(window) for window in windows]))
 
     def __len__(self) -> int:
         return len(self._items if self._settings.learn_from == "windows" else self._train)
@@ -112,6 +115,7 @@ class WindowLearner:
         return self._pooling.forward(vectors, Packing([len(one) for one in documents], self._device))
 
     def _vectors(self, windows: Sequence[Any]) -> Tensor:
+        windows = self._past_frozen(windows)
         lengths, room = padded_lengths(self._layout, windows), self._kept_tokens
 
         def run(group: list[int]) -> Tensor:
@@ -126,30 +130,36 @@ class WindowLearner:
             return torch.as_tensor(checkpoint(lambda _: self._forward(own), marker, use_reentrant=False))
 
         # The last layer alone costs less than setting up another pass does.
-        light = self._cached_layers and self._cached_layers == len(self._encoder.layers) - 1
+        light = self._frozen is not None and self._frozen.count == len(self._encoder.layers) - 1
         tokens = min(pass_tokens(self._device) * (8 if light else 1), self._kept_tokens // 2)
-        return in_passes(lengths, run, tokens, bool(light) or self._device == "cuda", self._device)
+        return in_passes(lengths, run, tokens, light or self._device == "cuda", self._device)
 
     def _forward(self, windows: Sequence[Any]) -> Tensor:
         with mixed_precision(self._device):
-            if not self._cached_layers:
+            if self._frozen is None:
                 return self._encoder.forward(*encoder_inputs(self._layout, windows, self._device))
             states = pad_sequence([torch.from_numpy(one) for one in windows], batch_first=True).float()
             mask = torch.arange(states.shape[1]) < torch.tensor([len(one) for one in windows])[:, None]
-            return self._encoder.resume(states, None if mask.all() else mask, self._cached_layers)
+            return self._encoder.resume(states, None if mask.all() else mask, self._frozen.count)
+
+    def _past_frozen(self, windows: Sequence[Any]) -> Sequence[Any]:
+        return windows if self._frozen is None or self._cached else self._frozen.states(windows)
 
     @torch.no_grad()
-    def _token_states(self, window: Ints) -> Tensor:
+    def _token_states(self, window: Any) -> Tensor:
+        encoder = self._encoder.eval()
+        if self._frozen is not None:
+            return encoder.read_from(torch.from_numpy(window).float()[None], None, self._frozen.count)[1][0]
         ids, mask = encoder_inputs(self._layout, [window], self._device)
-        _, states = self._encoder.eval().read(ids, mask)
+        _, states = encoder.read(ids, mask)
         return states[0] if mask is None else states[mask]
 
-    @torch.no_grad()
-    def _frozen_states(self, windows: Sequence[Ints]) -> list[Floats]:
-        self._encoder.eval()
-        with mixed_precision(self._device):
-            inputs = (encoder_inputs(self._layout, [window], self._device) for window in windows)
-            return [self._encoder.begin(*one, self._cached_layers)[0].half().numpy() for one in inputs]
+
+def _states(frozen: FrozenLayers, documents: Shelf[list[Ints]]) -> Iterator[list[Floats]]:
+    """Several documents are read at once, so that short ones keep every core busy."""
+    for block in documents.blocks(_READ_AT_ONCE):
+        states = iter(frozen.states([window for windows in block for window in windows]))
+        yield from (list(islice(states, len(windows))) for windows in block)
 
 
 def decay_groups(parameters: Iterable[nn.Parameter], rate: float, decay: float) -> list[dict[str, Any]]:

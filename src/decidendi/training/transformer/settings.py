@@ -51,7 +51,7 @@ class WindowSettings(Frozen):
     best_epoch: int | None = Field(default=None, gt=0)
     """Chosen on validation, unless given."""
     int8: bool | None = None
-    """Whether a CPU runs the encoder in int8. Unless given: yes, if that costs at most 0.005 F1."""
+    """Whether a CPU runs the encoder in int8. Unless given: yes, if it answers as fp32 does."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
