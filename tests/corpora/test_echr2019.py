@@ -115,3 +115,13 @@ def test_the_real_corpus(data):
     assert sum(case.gold["outcome"] == "violation" for case in corpus.split("test")) == 1974
     for case in corpus.cases:
         assert set(case.labels.get("violated", ())) <= set(case.labels.get("at_issue", ()))
+
+
+def test_without_repair_a_model_learns_the_labels_that_it_is_scored_against(folder):
+    labels = {
+        c.id: c.labels for c in load_corpus(folder, CorpusOptions(task="published", repair=False)).cases
+    }
+    assert labels["001-1"] == {"outcome": "no violation", "violated": (), "at_issue": ("6", "P1")}
+    assert labels["001-2"] == {"outcome": "no violation", "violated": ()}
+    assert labels["001-3"]["violated"] == ("14", "8", "34")
+    assert labels["001-3"]["at_issue"] == ("8", "14", "34")

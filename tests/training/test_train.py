@@ -181,3 +181,19 @@ def test_a_later_format_is_refused(toy_model, tmp_path):
     (tmp_path / "model" / "manifest.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(DecidendiError, match="model format 99"):
         decidendi.load(tmp_path / "model")
+
+
+def test_the_opening_is_in_every_sample(toy, tiny_encoder, monkeypatch):
+    from decidendi.training.scan.learner import ScanLearner
+
+    firsts, sample = [], ScanLearner._sample
+
+    def watched(*arguments):
+        ids, positions = sample(*arguments)
+        firsts.append(positions[0, 0].item())
+        return ids, positions
+
+    monkeypatch.setattr(ScanLearner, "_sample", watched)
+    settings = {"position": True, "opening": 1, "sentence_dropout": 0.8, "epochs": 1}
+    quick(toy.rows(30), tiny_encoder, {"settings": settings})
+    assert set(firsts) == {0}

@@ -89,6 +89,8 @@ def load(path: Path, options: CorpusOptions) -> Corpus:
         if judgments_only and split == "test" and not record.is_judgment:
             continue
         labels, published = _labels(record, hudoc.get(record.itemid, ""))
+        if not options.repair:
+            labels = _unrepaired(published)
         known = [t for t in targets if t == "at_issue" or record.is_judgment or not judgments_only]
         cases.append(
             Case(
@@ -145,6 +147,12 @@ def _labels(record: _Record, hudoc_articles: str) -> tuple[dict[str, Label], dic
         labels["at_issue"] = at_issue
         published["at_issue"] = tuple(dict.fromkeys(_MERGED.get(article, article) for article in at_issue))
     return labels, published
+
+
+def _unrepaired(published: dict[str, Label]) -> dict[str, Label]:
+    """The corpus also counts breaches of procedure, such as Article 34, and those were at issue too."""
+    at_issue = tuple(dict.fromkeys([*published.get("at_issue", ()), *published["violated"]]))
+    return published | ({"at_issue": at_issue} if at_issue else {})
 
 
 def _hudoc_articles(path: Path) -> Mapping[str, str]:

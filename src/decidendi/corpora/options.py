@@ -43,6 +43,8 @@ class CorpusOptions(Division):
     """Columns that are multi-label even if no cell holds a list, so that an empty cell means no labels."""
     task: Literal["judgments", "published"] = "judgments"
     """For the 2019 ECHR corpus. `published` counts an admissibility decision as "no violation"."""
+    repair: bool = True
+    """For that corpus too. Without it a model learns the corpus's own labels, as the published ones did."""
 
     @property
     def columns(self) -> Columns:

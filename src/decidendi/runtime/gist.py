@@ -18,7 +18,7 @@ class Words(Ngrams):
     """A document's vector is a weighted mean of its tokens, which counts for more the shorter the text is."""
 
     usual: float
-    """The sum of a usual training case's values. A text with a quarter of it counts about twice."""
+    """The sum of a usual training case's values. A text with a tenth of it counts about twice."""
 
     def occurrences(self, tokens: Tokens) -> tuple[Ints, Ints]:
         return single_keys(tokens)
@@ -27,8 +27,8 @@ class Words(Ngrams):
         return values
 
     def _scale(self, size: Floats) -> Floats:
-        # The addition keeps a word or two from counting without bound.
-        scale: Floats = self.usual**0.5 * (size + self.usual / 100) ** -1.5
+        # The addition keeps a sentence or two from counting without bound.
+        scale: Floats = self.usual**0.5 * (size + self.usual / 25) ** -1.5
         return scale
 
 

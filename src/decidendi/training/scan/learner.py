@@ -40,6 +40,8 @@ class ScanLearner:
             TokenEncoder(vectors, settings.channels, settings.heads, settings.position),
             Combiner(settings.channels, settings.heads, prior_scores(job.targets, self._gold, self._known)),
         )
+        if settings.position and settings.opening:
+            self.network.encoder.attend_to_opening()
         self._vectors = self.network.encoder.vectors
         self._others = [
             one for one in self.network.parameters() if one is not self._vectors and one.requires_grad
@@ -96,6 +98,7 @@ class ScanLearner:
         trigrams, positions = network_inputs(document)
         share = min(1 - settings.sentence_dropout, (settings.sampled_tokens or np.inf) / len(trigrams))
         draws = random.random(len(lengths))
+        draws[: settings.opening] = 0
         kept = np.repeat(draws <= max(share, draws[lengths > 0].min()), lengths)
         seen = sliding_window_view(random.random(kept.sum() + 2) >= settings.token_dropout, 3)
         return torch.from_numpy(trigrams[kept] * seen).long(), torch.from_numpy(positions[kept])

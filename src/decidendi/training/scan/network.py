@@ -21,6 +21,10 @@ class TokenEncoder(nn.Module):
         self.attention = nn.Linear(channels, heads)
         self.position = nn.Parameter(torch.zeros(4, heads), requires_grad=position)
 
+    def attend_to_opening(self) -> None:
+        """A quarter of the heads start there. From zero, they would not get there in a few epochs."""
+        self.position.data[2, : -(-self.position.shape[1] // 4)] = 3
+
     def forward(self, trigrams: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
         return self.read(functional.embedding(trigrams, self.vectors).float(), positions)
 

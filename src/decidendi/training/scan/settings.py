@@ -17,6 +17,8 @@ class Settings(Frozen):
     heads: int = Field(default=16, gt=0)
     position: bool = False
     """Whether attention also sees where in the document a token stands."""
+    opening: int = Field(default=0, ge=0)
+    """With `position`: so many first sentences are in every sample, and some heads start out on them."""
     epochs: int | None = Field(default=None, gt=0)
     """By default 6, or more where a small corpus would make too few steps."""
     batch_size: int = Field(default=16, gt=0)
