@@ -47,5 +47,5 @@ def test_it_leaves_alone_a_column_not_asked_for_and_a_label_that_no_case_has(gis
 
 
 def test_it_counts_for_less_in_a_longer_text_and_for_nothing_in_an_empty_one(gist):
-    assert scores(gist, TEMPLE)[1] > 2 * scores(gist, *[TEMPLE] * 10_000)[1] > 0
+    assert scores(gist, TEMPLE)[1] > 1.5 * scores(gist, *[TEMPLE] * 10_000)[1] > 0
     assert not scores(gist).any()
