@@ -29,7 +29,7 @@ ARCHITECTURES = {
 
 
 def build(kind, folder, toy):
-    """With a byte-level tokenizer that asks for truncation, as saved ones do."""
+    """With a byte-level tokenizer that asks for truncation and padding, as saved ones do."""
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     trainer = trainers.BpeTrainer(special_tokens=list(SPECIAL.values()), show_progress=False)
@@ -37,6 +37,7 @@ def build(kind, folder, toy):
     single = "$A </s> <s>" if kind == "xlnet" else "<s> $A </s>"
     tokenizer.post_processor = processors.TemplateProcessing(single, special_tokens=[("<s>", 0), ("</s>", 2)])
     tokenizer.enable_truncation(32)
+    tokenizer.enable_padding(pad_id=1, pad_token="<pad>", length=32)
     transformers.PreTrainedTokenizerFast(
         tokenizer_object=tokenizer, model_max_length=32, **SPECIAL
     ).save_pretrained(folder)
@@ -81,7 +82,7 @@ def test_trains_exports_and_predicts(kind, train_transformer, toy, tmp_path, mon
     assert capfd.readouterr().err == ""
 
     assert cutter.layout.pad_left == (kind == "xlnet")
-    assert windows[0][-1 if kind == "xlnet" else 0] == 0
+    assert (cutter.layout.prefix, cutter.layout.suffix) == (((), (2, 0)) if kind == "xlnet" else ((0,), (2,)))
     if kind == "big_bird":
         assert trained[0].model.attention_type == "block_sparse"
 

@@ -79,6 +79,8 @@ def find_layout(config: Any, tokenizer: Any, settings: WindowSettings) -> Layout
     size = settings.window or min(512, limit or 512)
     if limit and size > limit:
         raise DecidendiError(f"window: {settings.encoder!r} reads at most {limit} tokens at once, not {size}")
+    # Some are saved to pad every text, and the padding would pass for special tokens.
+    tokenizer.backend_tokenizer.no_padding()
     probe = tokenizer.backend_tokenizer.encode("a")
     own = [place for place, sequence in enumerate(probe.sequence_ids) if sequence is not None]
     layout = Layout(
