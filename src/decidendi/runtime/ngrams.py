@@ -107,7 +107,13 @@ class Ngrams:
     def project_occluded(self, tokens: Tokens, weights: Floats) -> Floats:
         """The same with each sentence left out in turn. Only that sentence's own features change."""
         features, whole, sentence, which, lost, scale = self._occlusions(tokens)
-        taken = sum_rows(lost[:, None] * weights[features[which]], sentence, len(scale))
+        taken = np.empty((len(scale), weights.shape[1]))
+        # In blocks: a row for every n-gram of a very long case would take hundreds of megabytes.
+        for start in range(0, len(scale), _OCCLUDED_AT_ONCE):
+            block = taken[start : start + _OCCLUDED_AT_ONCE]
+            own = slice(*np.searchsorted(sentence, [start, start + len(block)]))
+            rows = lost[own, None] * weights[features[which[own]]]
+            block[:] = sum_rows(rows, sentence[own] - start, len(block))
         result: Floats = (np.einsum("f,fc->c", whole, weights[features]) - taken) * scale[:, None]
         return result
 
