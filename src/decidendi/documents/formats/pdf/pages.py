@@ -7,8 +7,8 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from dataclasses import dataclass
+from itertools import accumulate, groupby, repeat
 from typing import Any
 
 from decidendi.documents.limits import MAX_CHARACTERS, MAX_PAGES, TOO_LONG
@@ -79,7 +79,7 @@ class _Glyphs:
 
         self._raw, self._page, self._handle = raw, page, page.raw
         # One by one, since the text that PDFium gives in bulk is not indexed as its characters are.
-        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(page.count_chars()))
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._handle), range(page.count_chars()))
         self.text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
 
     def angle(self, index: int) -> int:
@@ -173,7 +173,7 @@ def _line(glyphs: _Glyphs, pieces: list[tuple[int, int]], angle: int) -> Line:
     letters = [found.start() for at in starts if (found := _LETTER.search(glyphs.text, at, last + 1))]
     typical = max(letters or [first], key=glyphs.size)
     size, baseline = glyphs.size(typical), glyphs.origin(typical, angle)[1]
-    line = Line("", glyphs.origin(first, angle)[0], glyphs.right(last, angle), baseline, size)
+    left, right = glyphs.origin(first, angle)[0], glyphs.right(last, angle)
 
     text, marks, previous = "", [], first
     for start, end in pieces:
@@ -187,7 +187,7 @@ def _line(glyphs: _Glyphs, pieces: list[tuple[int, int]], angle: int) -> Line:
                 start = at
         text += _spelt(glyphs.text[start:end])
         previous = end - 1
-    return replace(line, text=text.rstrip(), marks=tuple(marks))
+    return Line(text.rstrip(), left, right, baseline, size, tuple(marks))
 
 
 def _spelt(text: str) -> str:
