@@ -16,6 +16,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -55,6 +56,18 @@ def invent_case(words, seed):
         paragraphs.append(f"{len(paragraphs) + 1}. {paragraph}")
         words -= len(paragraph.split())
     return "\n\n".join(paragraphs)
+
+
+@contextmanager
+def serving(*options):
+    """The server's process and its link, on a free port of loopback."""
+    command = [sys.executable, "-m", "decidendi", "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            said = server.stderr.readline()
+            yield server, (re.search(r"http://\S+", said) or sys.exit(said))[0]
+        finally:
+            server.kill()
 
 
 def post(connection, path, body):
@@ -176,23 +189,15 @@ def main():
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--requests", type=int, default=1000)
     options = parser.parse_args()
-    command = [sys.executable, "-m", "decidendi", "serve", "--port", "0", "--model", "ecthr"]
-    with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
-        try:
-            link = re.search(r"http://\S+", server.stderr.readline())[0]
-            address = urlsplit(link).netloc
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-            pdfs = [print_pdf(browser.new_page(), invent_case(500 * size, size)) for size in range(1, 5)]
-            # The load comes first: the room that a long case leaves behind would hide a leak.
-            requests = mixed_requests(options.requests, decidendi.load("ecthr"), pdfs)
-            is_sound = load(address, psutil.Process(server.pid), requests, options.clients)
-            time_explanations(address)
-            time_scrolling(browser.new_page(), link)
-        finally:
-            server.kill()
+    with serving("--model", "ecthr") as (server, link), sync_playwright() as playwright:
+        address = urlsplit(link).netloc
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        pdfs = [print_pdf(browser.new_page(), invent_case(500 * size, size)) for size in range(1, 5)]
+        # The load comes first: the room that a long case leaves behind would hide a leak.
+        requests = mixed_requests(options.requests, decidendi.load("ecthr"), pdfs)
+        is_sound = load(address, psutil.Process(server.pid), requests, options.clients)
+        time_explanations(address)
+        time_scrolling(browser.new_page(), link)
     sys.exit(0 if is_sound else 1)
 
 
