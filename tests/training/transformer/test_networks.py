@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from decidendi.runtime.manifest import Target
 from decidendi.training.progress import Progress
 from decidendi.training.transformer.encoder import Shape
-from decidendi.training.transformer.graphs import save_combiner
+from decidendi.training.transformer.graphs import save_combiners
 from decidendi.training.transformer.level3 import Level3, Level3Settings
 from decidendi.training.transformer.packing import Packing
 from decidendi.training.transformer.passes import plan_passes
@@ -19,7 +19,7 @@ TARGETS = [
 ]
 SHAPE = Shape(columns=3, width=8, layers=4, peaks=8)
 NETWORKS = {way: Pooling(TARGETS, way) for way in ("attention", "max", "mean", "vote")} | {
-    "added": Level3(SHAPE, Level3Settings(feed_forward=8)),
+    "added": Level3(SHAPE, Level3Settings(feed_forward=8, section=2)),
     "bilstm": Level3(SHAPE, Level3Settings(feed_forward=8, vectors="concatenated", bilstm=True)),
 }
 
@@ -29,10 +29,12 @@ def test_a_document_scores_the_same_in_a_batch_and_exported(name, tmp_path, monk
     network, counts = NETWORKS[name].eval(), [3, 1, 5]
     vectors = torch.randn(9, SHAPE.size, generator=torch.Generator().manual_seed(0))
     alone = torch.cat([network(own) for own in vectors.split(counts)])
-    torch.testing.assert_close(network(vectors, Packing(counts)), alone)
+    level3 = isinstance(network, Level3)
+    torch.testing.assert_close(network(vectors, counts if level3 else Packing(counts)), alone)
     monkeypatch.setattr(Shape, "read", lambda folder: SHAPE)
-    save_combiner(network, tmp_path, Progress(True))
-    assert (tmp_path / "combine.onnx").exists()
+    parts = network.parts if level3 else {"combine": network}
+    save_combiners(parts, tmp_path, Progress(True))
+    assert {path.stem for path in tmp_path.glob("*.onnx")} == set(parts)
 
 
 def test_the_poolings():

@@ -73,6 +73,30 @@ def test_in_one_window_occlusion_is_prediction_without_the_sentence(hierarchical
     np.testing.assert_array_equal(predictor.scorer.occlude(encoded), scores(hierarchical_model, others))
 
 
+def test_occlusion_repeats_level_3_for_a_section_and_not_for_the_case(train_transformer, toy, monkeypatch):
+    trained, save = [], hierarchical.keep_one_graph
+    monkeypatch.setattr(
+        hierarchical, "keep_one_graph", lambda *given: (trained.append(given[1]), save(*given))[1]
+    )
+    settings = BRIEF | {"window": 64, "level3": SMALL | {"section": 3}}
+    predictor = train_transformer("hierarchical", settings, 10).predictor
+    scorer, read = predictor.scorer, []
+    [encoded] = scorer.encode([predictor.prepare(decidendi.Document(" ".join(toy.filler(80))))])
+    sum_up = scorer._sum_up
+    monkeypatch.setattr(scorer, "_sum_up", lambda chunks: (read.append(len(chunks)), sum_up(chunks))[1])
+    found = scorer.occlude(encoded)
+    assert len(encoded.vectors) > 10
+    assert sum(read) < 4 * len(found)
+
+    [cut] = scorer.reader.cutter.cut([encoded.sentences])
+    for sentence, row in enumerate(found):
+        vectors, places = encoded.vectors.copy(), cut.windows_of(sentence)
+        vectors[places] = scorer.reader.encode(
+            [cut.without(one, range(sentence, sentence + 1)) for one in places]
+        )
+        np.testing.assert_allclose(row, trained[0](torch.from_numpy(vectors))[0].detach(), atol=1e-5)
+
+
 def test_saved_settings_are_used_and_int8_does_not_depend_on_the_batch(train_transformer, toy):
     settings = {"window": 64, "overlap": 5, "max_windows": 2, "pooling": "max", "learn_from": "windows"}
     model = decidendi.load(

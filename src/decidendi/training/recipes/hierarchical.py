@@ -25,7 +25,7 @@ from decidendi.training.shelf import Shelf
 from decidendi.training.transformer.cache import cached_encoder
 from decidendi.training.transformer.encoder import Shape
 from decidendi.training.transformer.fine_tuning import fine_tune
-from decidendi.training.transformer.graphs import export_encoder, save_combiner
+from decidendi.training.transformer.graphs import export_encoder, save_combiners
 from decidendi.training.transformer.int8 import keep_one_graph
 from decidendi.training.transformer.level3 import Level3, Level3Learner, Level3Settings
 from decidendi.training.transformer.settings import WindowSettings
@@ -62,15 +62,15 @@ def fit(job: Job, settings: Settings) -> Settings:
     best_epoch = run_epochs(
         learner, Schedule(epochs, own.batch_size, own.patience, own.best_epoch, clip=1.0), upper
     )
-    save_combiner(learner.network, job.folder, job.progress)
+    save_combiners(learner.network.parts, job.folder, job.progress)
     own = own.model_copy(update={"epochs": epochs, "best_epoch": best_epoch})
     return settings.model_copy(
         update={"level3": own, "int8": keep_one_graph(upper, learner.network, settings.int8)}
     )
 
 
-def combiner(targets: Sequence[Target], settings: Settings, shape: Shape) -> Level3:
-    return Level3(shape, settings.level3)
+def combiners(targets: Sequence[Target], settings: Settings, shape: Shape) -> dict[str, torch.nn.Module]:
+    return Level3(shape, settings.level3).parts
 
 
 def _level1(job: Job, settings: Settings) -> Settings:

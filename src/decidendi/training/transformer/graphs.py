@@ -1,6 +1,6 @@
 """The ONNX graphs of a saved model, each held to its torch module. Without one, that module runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from decidendi.runtime import transformer, window_reader
+from decidendi.runtime import window_reader
 from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.transformer import graph_combiner
 from decidendi.runtime.window_reader import GraphEncoder
@@ -65,10 +65,17 @@ def drift(exact: Floats, rounded: Floats) -> float:
     return float(np.linalg.norm(rounded - exact) / spread) if spread else np.inf
 
 
-def save_combiner(network: nn.Module, folder: Path, progress: Progress) -> None:
-    path, network = folder / transformer.GRAPH, network.cpu().eval()
-    save_weights(network, folder / transformer.WEIGHTS)
+def save_combiners(networks: Mapping[str, nn.Module], folder: Path, progress: Progress) -> None:
+    """The first reads the encoder's vectors, and each other one the rows of the one before it."""
     vectors = torch.randn(7, Shape.read(folder).size, generator=torch.Generator().manual_seed(0))
+    for name, network in networks.items():
+        save_weights(network.cpu().eval(), folder / f"{name}.safetensors")
+        _export_combiner(network, vectors, folder / f"{name}.onnx", progress)
+        with torch.no_grad():
+            vectors = torch.cat([network(vector[None]) for vector in vectors])
+
+
+def _export_combiner(network: nn.Module, vectors: torch.Tensor, path: Path, progress: Progress) -> None:
     with _or_nothing(path, progress, "the last layers did not export, so the model will need torch to run"):
         export(_OneDocument(network), {"vectors": vectors[:3]}, ["scores"], {"vectors": {0: "windows"}}, path)
         exported = graph_combiner(path)

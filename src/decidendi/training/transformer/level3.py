@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from decidendi.errors import DecidendiError
 from decidendi.runtime.arrays import Floats
 from decidendi.runtime.manifest import Frozen
+from decidendi.runtime.transformer import COMBINE, SECTIONS
 from decidendi.training.loss import cross_entropy, label_tensors, prior_scores
 from decidendi.training.recipe import Job
 from decidendi.training.shelf import Shelf
@@ -27,6 +28,8 @@ _VALIDATED_AT_ONCE = 64
 class Level3Settings(Frozen):
     vectors: Literal["added", "concatenated"] = "added"
     """How the [CLS] vectors of a chunk's last layers are joined."""
+    section: int = Field(default=64, gt=0)
+    """The most chunks that are read together, which keeps time linear in a case's length."""
     layers: int = Field(default=2, ge=0)
     heads: int = Field(default=8, gt=0)
     feed_forward: int = Field(default=2048, gt=0)
@@ -74,7 +77,9 @@ class ChunkLayer(nn.Module):
         return torch.as_tensor(self.after_feed_forward(chunks + self.feed_forward(chunks)))
 
 
-class Level3(nn.Module):
+class Sections(nn.Module):
+    """A section's chunks become one vector."""
+
     def __init__(self, shape: Shape, settings: Level3Settings) -> None:
         super().__init__()
         self._shape, self._added, width = shape, settings.vectors == "added", settings.width(shape)
@@ -86,13 +91,10 @@ class Level3(nn.Module):
                 width, settings.bilstm_units, settings.bilstm_layers, batch_first=True, bidirectional=True
             )
             width = 2 * settings.bilstm_units
-        self.hidden = nn.Sequential(
-            nn.Linear(width, settings.units), nn.ReLU(), nn.Dropout(settings.linear_dropout)
-        )
-        self.output = nn.Linear(settings.units, shape.columns)
+        self.width = width
 
     def forward(self, vectors: Tensor, packing: Packing = ONE_DOCUMENT) -> Tensor:
-        """[documents, columns]."""
+        """[sections, width]."""
         shape = self._shape
         chunks = vectors[:, 2 * shape.columns :]
         if self._added:
@@ -105,8 +107,45 @@ class Level3(nn.Module):
             chunks = chunks.float()
             if self.bilstm is not None:
                 chunks = packing.gather(_read_in_order(self.bilstm, packing.spread(chunks), packing.counts))
-            scores: Tensor = self.output(self.hidden(packing.spread(chunks, -torch.inf).amax(dim=1)))
+            return packing.spread(chunks, -torch.inf).amax(dim=1)
+
+
+class Head(nn.Module):
+    """The vectors of a document's sections become its scores."""
+
+    def __init__(self, width: int, columns: int, settings: Level3Settings) -> None:
+        super().__init__()
+        self.hidden = nn.Sequential(
+            nn.Linear(width, settings.units), nn.ReLU(), nn.Dropout(settings.linear_dropout)
+        )
+        self.output = nn.Linear(settings.units, columns)
+
+    def forward(self, sections: Tensor, packing: Packing = ONE_DOCUMENT) -> Tensor:
+        with torch.autocast(sections.device.type, enabled=False):
+            scores: Tensor = self.output(self.hidden(packing.spread(sections, -torch.inf).amax(dim=1)))
         return scores
+
+
+class Level3(nn.Module):
+    def __init__(self, shape: Shape, settings: Level3Settings) -> None:
+        super().__init__()
+        self._size, self.sections = settings.section, Sections(shape, settings)
+        self.head = Head(self.sections.width, shape.columns, settings)
+
+    @property
+    def parts(self) -> dict[str, nn.Module]:
+        """As they are saved."""
+        return {SECTIONS: self.sections, COMBINE: self.head}
+
+    def forward(self, vectors: Tensor, counts: Sequence[int] | None = None) -> Tensor:
+        """[documents, columns]. `counts` are each document's chunks, where there are several."""
+        size, device = self._size, vectors.device.type
+        cut = [
+            [min(size, count - start) for start in range(0, count, size)]
+            for count in counts or [len(vectors)]
+        ]
+        sections = self.sections(vectors, Packing([chunks for own in cut for chunks in own], device))
+        return self.head.forward(sections, Packing(list(map(len, cut)), device))
 
 
 def _read_in_order(bilstm: nn.LSTM, padded: Tensor, counts: Sequence[int] | None) -> Tensor:
@@ -128,7 +167,7 @@ class Level3Learner:
         self._job, self._settings, self._train, self._validation = job, settings, train, validation
         self._gold, self._weights = label_tensors(job.train)
         self.network = Level3(shape, settings)
-        self.network.output.bias.data.copy_(prior_scores(job.targets, self._gold, self._weights))
+        self.network.head.output.bias.data.copy_(prior_scores(job.targets, self._gold, self._weights))
         self.network.to(job.device)
 
     def __len__(self) -> int:
@@ -147,7 +186,6 @@ class Level3Learner:
         return torch.cat([self._scores(block) for block in self._validation.blocks(_VALIDATED_AT_ONCE)]).cpu()
 
     def _scores(self, documents: Sequence[Floats]) -> Tensor:
-        device = self._job.device
-        packing = Packing([len(one) for one in documents], device)
+        device, counts = self._job.device, [len(one) for one in documents]
         with mixed_precision(device):
-            return self.network.forward(send(np.concatenate(documents), device), packing)
+            return self.network.forward(send(np.concatenate(documents), device), counts)

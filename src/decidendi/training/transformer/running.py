@@ -9,7 +9,6 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from decidendi.runtime import transformer
 from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.manifest import Manifest
 from decidendi.runtime.windows import Layout
@@ -36,11 +35,11 @@ class TorchEncoder:
 
 
 class TorchCombiner:
-    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
+    def __init__(self, name: str, folder: Path, manifest: Manifest, device: str) -> None:
         recipe: Any = get_recipe(manifest.recipe)
         settings = recipe.Settings.model_validate(manifest.settings)
-        self._network = recipe.combiner(manifest.targets, settings, Shape.read(folder))
-        self._network.load_state_dict(load_file(folder / transformer.WEIGHTS))
+        self._network = recipe.combiners(manifest.targets, settings, Shape.read(folder))[name]
+        self._network.load_state_dict(load_file(folder / f"{name}.safetensors"))
         self._network.to(device).eval()
         self._device = device
 
