@@ -2,7 +2,7 @@ PYTHON ?= python3
 INDEX ?= runs/index
 TORCH := torch==2.13.0
 
-.PHONY: index demo models serve test
+.PHONY: bench index demo models serve test
 .DELETE_ON_ERROR:
 
 # The plain install, with no torch, in an environment of its own.
@@ -26,6 +26,11 @@ models: .venv/installed
 	.venv/bin/decidendi train "$(DATA)/india/sci_outcomes.csv.gz" --config configs/india.toml --out src/decidendi/bundled/india
 	.venv/bin/decidendi evaluate "$(DATA)/india/sci_outcomes.csv.gz" --model src/decidendi/bundled/india --card
 
+# Times decidendi beside its peers: make bench DATA=DIR [OPTIONS="--only predict"]
+bench: .venv/installed .venv-peers/installed
+	$(if $(DATA),,$(error give the data's folder: make bench DATA=DIR))
+	@.venv/bin/python benchmarks/peers/bench.py --data "$(DATA)" $(OPTIONS)
+
 # The test models are tiny, so a second thread only waits.
 test: .venv/installed
 	.venv/bin/ruff check .
@@ -41,6 +46,12 @@ test: .venv/installed
 
 .venv-demo/web-installed: .venv-demo/installed
 	.venv-demo/bin/pip install --quiet --editable ".[web]"
+	touch $@
+
+.venv-peers/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet $(TORCH)
+	.venv-peers/bin/pip install --quiet --requirement $<
 	touch $@
 
 # torch comes first and pinned, so that the tests run on a known release and the extra finds it satisfied.
