@@ -2,7 +2,7 @@ PYTHON ?= python3
 INDEX ?= runs/index
 TORCH := torch==2.13.0
 
-.PHONY: bench index demo models serve test
+.PHONY: bench index demo model-ecthr model-india models serve test
 .DELETE_ON_ERROR:
 
 # The plain install, with no torch, in an environment of its own.
@@ -18,13 +18,18 @@ index: .venv-demo/installed
 serve: .venv-demo/web-installed
 	.venv-demo/bin/decidendi serve $(if $(wildcard $(INDEX)),--index $(INDEX))
 
-# Rebuilds the bundled models from the reference data: make models DATA=DIR
-models: .venv/installed
-	$(if $(DATA),,$(error give the data's folder: make models DATA=DIR))
-	.venv/bin/decidendi train "$(DATA)/ecthr/ECHR_Dataset.zip" --config configs/ecthr.toml --out src/decidendi/bundled/ecthr
-	.venv/bin/decidendi evaluate "$(DATA)/ecthr/ECHR_Dataset.zip" --model src/decidendi/bundled/ecthr --card
-	.venv/bin/decidendi train "$(DATA)/india/sci_outcomes.csv.gz" --config configs/india.toml --out src/decidendi/bundled/india
-	.venv/bin/decidendi evaluate "$(DATA)/india/sci_outcomes.csv.gz" --model src/decidendi/bundled/india --card
+# Rebuilds the bundled models and their cards from the reference data: make models DATA=DIR
+models: model-ecthr model-india
+
+model-ecthr: CORPUS = ecthr/ECHR_Dataset.zip
+# Without this file training would go on, and learn nothing of the articles at issue from decisions.
+model-ecthr: NEEDED = ecthr/hudoc_metadata.csv.gz
+model-india: CORPUS = india/sci_outcomes.csv.gz
+model-ecthr model-india: model-%: .venv/installed
+	$(if $(DATA),,$(error give the data's folder: make $@ DATA=DIR))
+	@ls "$(DATA)/$(NEEDED)" > /dev/null
+	.venv/bin/decidendi train "$(DATA)/$(CORPUS)" --config configs/$*.toml --out src/decidendi/bundled/$*
+	.venv/bin/decidendi evaluate "$(DATA)/$(CORPUS)" --model src/decidendi/bundled/$* --card
 
 # Times decidendi beside its peers: make bench DATA=DIR [OPTIONS="--only predict"]
 bench: .venv/installed .venv-peers/installed
