@@ -33,12 +33,14 @@ def test_a_small_input_starts_no_worker(run, toy, monkeypatch):
     assert run("predict", "one.txt", "--workers=8").status == 0
 
 
-def test_an_endless_input_is_read_only_a_little_ahead():
+@pytest.mark.parametrize("threaded", [False, True], ids=["forked", "spawned"])
+def test_an_endless_input_is_read_only_a_little_ahead(capfd, threaded):
     task, numbers = Extract("ecthr", "table"), count()
-    answers = on_cores(task.open, task.open(), ([Document("A case.", str(n))] for n in numbers), 2, False)
+    answers = on_cores(task.open, task.open(), ([Document("A case.", str(n))] for n in numbers), 2, threaded)
     assert [one.id for [one] in islice(answers, 50)] == [str(n) for n in range(50)]
     answers.close()
     assert next(numbers) <= 58
+    assert capfd.readouterr().err == ""
 
 
 class Fatal:

@@ -15,7 +15,7 @@ FILE = "tokenizer.json"
 BREAK = 0
 """The id that ends each sentence. The tokenizer's own ids are shifted up by one to make room."""
 
-_MOST_CACHED = 80_000
+_MOST_CACHED = 50_000
 _LONGEST_CACHED = 40
 
 
