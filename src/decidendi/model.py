@@ -9,7 +9,8 @@ from typing import TypeVar, overload
 from decidendi.courts.preparation import Prepared
 from decidendi.documents.batches import in_batches
 from decidendi.documents.document import Document
-from decidendi.errors import DecidendiError
+from decidendi.documents.row import text_fault
+from decidendi.errors import DecidendiError, raising
 from decidendi.explain.explanation import Explanation
 from decidendi.explain.occlusion import Explainer
 from decidendi.explain.two_level import TwoLevel
@@ -169,11 +170,8 @@ def _collect(
     manifest: Manifest,
 ) -> Result | list[Result]:
     single = isinstance(texts, str | Document | bytes) or not isinstance(texts, Iterable)
-    results = []
-    for result in each(map(_document, [texts] if single else texts)):  # type: ignore[arg-type]
-        if isinstance(result, DecidendiError):
-            raise result
-        results.append(replace(result, draw=partial(notebook_cell, manifest=manifest)))
+    answered = raising(each(map(_document, [texts] if single else texts)))  # type: ignore[arg-type]
+    results = [replace(result, draw=partial(notebook_cell, manifest=manifest)) for result in answered]
     return results[0] if single else results
 
 
@@ -185,6 +183,6 @@ def _document(text: object) -> Document:
         raise TypeError(
             f"expected a str or a Document, not {type(text).__name__}; read a file with decidendi.read"
         )
-    if not document.text or document.text.isspace():
-        raise DecidendiError(f"{document.id or 'the text'}: is empty")
+    if fault := text_fault(document.text):
+        raise DecidendiError(f"{document.id}: {fault}" if document.id else fault)
     return document

@@ -63,3 +63,10 @@ def test_bad_options_are_named(toy, toy_model, options, message):
 def test_an_empty_text_is_an_error(toy_model):
     with pytest.raises(DecidendiError, match="is empty"):
         toy_model.predict(" \n")
+
+
+def test_a_text_past_the_limit_is_refused_by_the_library_too(toy_model):
+    from decidendi.documents.limits import MAX_CHARACTERS
+
+    with pytest.raises(DecidendiError, match="over the limit"):
+        toy_model.predict("a" * (MAX_CHARACTERS + 1))

@@ -17,7 +17,7 @@ import decidendi
 from decidendi import Document
 from decidendi.evaluation.scoring import evaluate
 from decidendi.runtime.classical import HashedWords
-from decidendi.training.classical import Problem, rank_features, raw_scores
+from decidendi.training.classical import Problem, margins, rank_features
 from decidendi.training.logistic import vector_blocks
 from decidendi.training.recipes import adaboost, bayes, svm, tree
 from decidendi.training.vocabulary import fit_ngrams
@@ -137,14 +137,14 @@ def test_features_are_ranked_as_scikit_learn_ranks_them(problem):
 def test_svm_scores_equal_those_of_scikit_learn(problem):
     scale = np.square(problem.vectors.toarray()[:, problem.selected]).sum(axis=1).mean() ** -0.5
     machine, vectors = fitted(LinearSVC(C=0.5), problem, scale)
-    ours = raw_scores(svm.learn(problem, svm.Settings()), problem.vectors) + machine.intercept_
+    ours = margins(svm.learn(problem, svm.Settings()), problem.vectors) + machine.intercept_
     np.testing.assert_allclose(ours, machine.decision_function(vectors), atol=1e-2)
 
 
 def test_bayes_scores_equal_those_of_scikit_learn(problem):
     problem = replace(problem, selected=np.arange(39))
     counter = MultinomialNB(alpha=0.01).fit(problem.vectors, problem.truth, problem.weights)
-    ours = raw_scores(bayes.learn(problem, bayes.Settings()), problem.vectors)
+    ours = margins(bayes.learn(problem, bayes.Settings()), problem.vectors)
     ours = expit(ours + np.diff(counter.class_log_prior_))
     np.testing.assert_allclose(ours, counter.predict_proba(problem.vectors)[:, 1], atol=1e-4)
 
@@ -153,7 +153,7 @@ def test_tree_scores_equal_those_of_scikit_learn_until_they_are_shrunk(problem):
     grower = DecisionTreeClassifier(criterion="entropy", max_depth=12, min_samples_leaf=5, random_state=0)
     grower, vectors = fitted(grower, problem)
     plain, shrunk = (
-        expit(raw_scores(tree.learn(problem, tree.Settings(shrinkage=by)), problem.vectors)) for by in (0, 50)
+        expit(margins(tree.learn(problem, tree.Settings(shrinkage=by)), problem.vectors)) for by in (0, 50)
     )
     np.testing.assert_allclose(plain, grower.predict_proba(vectors)[:, 1], atol=2e-4)
     assert plain.min() < 0.01 < shrunk.min()
@@ -167,9 +167,7 @@ def test_adaboost_scores_equal_those_of_scikit_learn(problem):
         random_state=0,
     )
     booster, vectors = fitted(booster, problem)
-    ours = raw_scores(
-        adaboost.learn(problem, adaboost.Settings(rounds=20, depth=2, tried=10)), problem.vectors
-    )
+    ours = margins(adaboost.learn(problem, adaboost.Settings(rounds=20, depth=2, tried=10)), problem.vectors)
     np.testing.assert_allclose(
         2 * ours / booster.estimator_weights_.sum(), booster.decision_function(vectors)
     )
@@ -177,4 +175,4 @@ def test_adaboost_scores_equal_those_of_scikit_learn(problem):
 
 def test_adaboost_survives_features_that_tell_nothing():
     problem = Problem(sparse.csr_array(np.ones((8, 2))), np.arange(8) < 4, np.ones(8), np.arange(2), 0)
-    assert not raw_scores(adaboost.learn(problem, adaboost.Settings()), problem.vectors).any()
+    assert not margins(adaboost.learn(problem, adaboost.Settings()), problem.vectors).any()

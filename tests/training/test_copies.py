@@ -1,6 +1,9 @@
 import pytest
 
 import decidendi
+from decidendi import Document
+from decidendi.courts.preparation import prepare
+from decidendi.runtime.fingerprints import fingerprints
 from decidendi.training.config import Config
 from decidendi.training.progress import Progress
 from decidendi.training.selection import select
@@ -66,3 +69,9 @@ def test_a_table_with_copies_gives_no_figure_on_the_model_trained_on_it(toy):
     fresh = [{"text": toy.text(one.lower(), seed=900), "Label": one} for one in ("WON", "Lost", "Won")]
     scored = decidendi.evaluate(model, [*rows, *fresh]).targets["label"]
     assert (len(scored), scored.unknown, scored.summary()["accuracy"]) == (3, (), 1)
+
+
+@pytest.mark.parametrize(("name", "same"), [("CASE_001-57500.txt", True), ("2001-57500", False)])
+def test_only_hudoc_s_own_id_names_the_same_case(name, same):
+    one, other = (prepare(Document(*case), "ecthr") for case in [("One.", "001-57500"), ("Two.", name)])
+    assert bool(set(fingerprints(one, "ecthr")) & set(fingerprints(other, "ecthr"))) == same

@@ -8,6 +8,10 @@ Label = str | tuple[str, ...]
 """A target's value: one label, or a tuple of them where the target is multi-label."""
 
 
+def label_record(label: Label) -> str | list[str]:
+    return label if isinstance(label, str) else list(label)
+
+
 @dataclass(frozen=True)
 class Removed:
     """A span that no model reads."""
@@ -46,7 +50,7 @@ class Court:
     """The form of an id that names the same case in every collection."""
     story_length: Callable[[Sequence[str]], int] = len
     """How many of a case's sentences come before the law that is recited at its end."""
-    states: tuple[str, ...] = ("outcome",)
+    stated_targets: tuple[str, ...] = ("outcome",)
     """The targets that a ruling may state."""
     respondents: Mapping[str, Respondent] = field(default_factory=dict, compare=False)
     """The states that its cases are brought against, by the code in a corpus's `respondent` column."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from decidendi.courts.court import Label, Removed
+from decidendi.courts.court import Label, Removed, label_record
 from decidendi.courts.preparation import Prepared, prepare
 from decidendi.documents.document import Document
 
@@ -38,9 +38,7 @@ class Extraction:
             "id": self.id,
             "text": self.text,
             "removed": [asdict(span) for span in self.removed],
-            "labels": {
-                name: label if isinstance(label, str) else list(label) for name, label in self.labels.items()
-            },
+            "labels": {name: label_record(label) for name, label in self.labels.items()},
         }
 
 

@@ -41,9 +41,9 @@ def write_csv(extractions: Iterable[Extraction], court: Court, file: TextIO) -> 
     writer = csv.writer(file, lineterminator="\n")
     for place, extraction in enumerate(extractions):
         if place == 0:
-            writer.writerow(["id", *court.states, "removed", "text"])
+            writer.writerow(["id", *court.stated_targets, "removed", "text"])
         # An empty cell would say that no article was violated.
-        labels = [joined(extraction.labels.get(name, "NA")) for name in court.states]
+        labels = [joined(extraction.labels.get(name, "NA")) for name in court.stated_targets]
         removed = "; ".join(set_aside(extraction.prepared))
         writer.writerow(map(as_text, [extraction.id, *labels, removed, extraction.text]))
 

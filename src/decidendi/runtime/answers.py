@@ -1,6 +1,6 @@
 """Raw scores become calibrated log-odds, and those become answers that agree with each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +12,10 @@ def columns(targets: Sequence[Target]) -> dict[str, slice]:
     """Where each target's labels stand among the scores."""
     ends = np.cumsum([len(target.labels) for target in targets]).tolist()
     return {t.name: slice(end - len(t.labels), end) for t, end in zip(targets, ends, strict=True)}
+
+
+def with_columns(targets: Sequence[Target]) -> Iterator[tuple[Target, slice]]:
+    return zip(targets, columns(targets).values(), strict=True)
 
 
 def log_odds(targets: Sequence[Target], scores: Floats) -> dict[str, Floats]:

@@ -97,7 +97,8 @@ class Ngrams:
     def vector(self, tokens: Tokens) -> tuple[Ints, Floats]:
         """The features that occur, in order, and their values."""
         features, values = self.values(tokens)
-        return features, (values * self._scale(self._size(values).sum() or 1.0)).astype(np.float32)
+        size = self._size(values).sum(keepdims=True)
+        return features, (values * self._scale(size) if size.any() else values).astype(np.float32)
 
     def project(self, tokens: Tokens, weights: Floats) -> Floats:
         """The document's vector times `weights`."""

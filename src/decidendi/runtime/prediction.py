@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from decidendi.courts.court import Label
+from decidendi.courts.court import Label, label_record
 from decidendi.courts.preparation import Prepared
 
 
@@ -15,7 +15,7 @@ class Answer:
     """Of every label."""
 
     def to_record(self) -> dict[str, Any]:
-        return {"predicted": _plain(self.predicted), "probabilities": dict(self.probabilities)}
+        return {"predicted": label_record(self.predicted), "probabilities": dict(self.probabilities)}
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,6 @@ class Prediction:
         """The JSON record that the command prints."""
         record: dict[str, Any] = {"id": self.id}
         if self.stated:
-            record["stated"] = {name: _plain(label) for name, label in self.stated.items()}
+            record["stated"] = {name: label_record(label) for name, label in self.stated.items()}
         record["targets"] = {name: answer.to_record() for name, answer in self.targets.items()}
         return record
-
-
-def _plain(label: Label) -> str | list[str]:
-    return label if isinstance(label, str) else list(label)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from decidendi.errors import DecidendiError
-from decidendi.runtime.answers import columns
+from decidendi.runtime.answers import with_columns
 from decidendi.runtime.manifest import Target
 from decidendi.training.examples import Examples
 
@@ -20,7 +20,7 @@ def oversampled(examples: Examples, targets: Sequence[Target], seed: int) -> Exa
     """
     held = examples.gold & examples.known
     repeats = np.ones(len(examples))
-    for target, place in zip(targets, columns(targets).values(), strict=True):
+    for target, place in with_columns(targets):
         counts = held[:, place].sum(axis=0)
         if target.kind == "multi":
             commonest = max(counts.max(), (examples.known[:, place] & ~held[:, place]).all(axis=1).sum())
@@ -38,7 +38,7 @@ def class_weighted(examples: Examples, targets: Sequence[Target]) -> Examples:
     """A target's labels weigh the same in all; of a multi-label target, each label and its absence do."""
     held, lacked = examples.gold & examples.known, ~examples.gold & examples.known
     weights = np.zeros(held.shape, dtype=np.float32)
-    for target, place in zip(targets, columns(targets).values(), strict=True):
+    for target, place in with_columns(targets):
         known = examples.known[:, place].sum(axis=0)
         counts = np.maximum(held[:, place].sum(axis=0), 1)
         if target.kind == "multi":

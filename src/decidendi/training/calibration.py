@@ -52,7 +52,7 @@ def blend_weights(targets: Sequence[Target], parts: Tensor, validation: Examples
     """For each target, the share of each part, [parts, cases, columns], in the best sum of them."""
     gold, known = label_tensors(validation)
     shares = {}
-    for target, place in zip(targets, answers.columns(targets).values(), strict=True):
+    for target, place in answers.with_columns(targets):
         weights, _ = blend(target, parts[:, :, place], gold[:, place], known[:, place])
         shares[target.name] = [round(weight / sum(weights), 4) for weight in weights]
     return shares
@@ -62,7 +62,7 @@ def calibrate(targets: Sequence[Target], scores: Floats, validation: Examples) -
     """The targets with their scale, biases and threshold, and their record on the validation cases."""
     gold, known = label_tensors(validation)
     fitted = []
-    for target, place in zip(targets, answers.columns(targets).values(), strict=True):
+    for target, place in answers.with_columns(targets):
         [scale], biases = blend(
             target, torch.from_numpy(scores[None, :, place]), gold[:, place], known[:, place]
         )
@@ -74,7 +74,7 @@ def calibrate(targets: Sequence[Target], scores: Floats, validation: Examples) -
             fitted[index] = _with_threshold(fitted, index, probabilities, validation)
     return tuple(
         _with_record(target, probabilities[target.name], validation.gold[:, place], validation)
-        for target, place in zip(fitted, answers.columns(targets).values(), strict=True)
+        for target, place in answers.with_columns(targets)
     )
 
 
@@ -100,4 +100,4 @@ def _with_threshold(
     near_best = np.flatnonzero(f1 >= f1.max() - _WHISKER)
     # For true probabilities, micro-F1 is best at a threshold of half itself (Lipton et al. 2014).
     aim = f1.max() / 2 if target.kind == "multi" else np.median(_THRESHOLDS[near_best])
-    return trials[near_best[np.abs(_THRESHOLDS[near_best] - aim).argmin()]]
+    return trials[int(near_best[np.abs(_THRESHOLDS[near_best] - aim).argmin()])]

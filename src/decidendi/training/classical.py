@@ -14,7 +14,7 @@ from scipy.special import xlogy
 from sklearn.linear_model import LogisticRegression
 
 from decidendi.runtime import classical
-from decidendi.runtime.answers import columns
+from decidendi.runtime.answers import columns, with_columns
 from decidendi.runtime.arrays import Bools, Floats, Ints
 from decidendi.runtime.forest import Forest
 from decidendi.runtime.manifest import Frozen, Target
@@ -65,7 +65,7 @@ def fit_classical(job: Job, settings: Settings, learn: Callable[[Problem, Settin
     learnt: dict[int, Learnt] = {}
     biases = np.zeros(gold.shape[1], dtype=np.float32)
     chosen = dict(settings.chosen_features)
-    for target, place in zip(job.targets, columns(job.targets).values(), strict=True):
+    for target, place in with_columns(job.targets):
         counts = [chosen[target.name]] if target.name in chosen else settings.features
         trials: dict[int, dict[int, tuple[Learnt | None, float]]] = {
             min(count, len(ngrams.keys)): {} for count in sorted(counts)
@@ -103,7 +103,7 @@ def rank_features(present: sparse.csr_array, truth: Bools, weights: Floats) -> I
     return np.argsort(-information, kind="stable")
 
 
-def raw_scores(learnt: Learnt, vectors: sparse.csr_array) -> Floats:
+def margins(learnt: Learnt, vectors: sparse.csr_array) -> Floats:
     if isinstance(learnt, Forest):
         return learnt.scores(vectors[:, learnt.tested].toarray(), 1)[:, 0]
     scores: Floats = vectors @ learnt.astype(np.float32)
@@ -136,7 +136,7 @@ def _in_log_odds(problem: Problem, learn: Callable[[Problem], Learnt]) -> tuple[
     if truth.all() or not truth.any():
         return None, prior
     learnt = learn(problem)
-    scores = raw_scores(learnt, problem.vectors).astype(np.float64)
+    scores = margins(learnt, problem.vectors).astype(np.float64)
     mean, spread = scores.mean(), scores.std()
     if spread < 1e-9:
         return None, prior
@@ -154,7 +154,7 @@ def _loss(
         return 0.0
     scores = np.zeros(job.validation.gold.shape)
     for column, (learnt, bias) in trial.items():
-        scores[:, column] = bias + (0 if learnt is None else raw_scores(learnt, vectors))
+        scores[:, column] = bias + (0 if learnt is None else margins(learnt, vectors))
     place = columns(job.targets)[target.name]
     own, gold, known = (part[:, place] for part in (torch.from_numpy(scores), *label_tensors(job.validation)))
     [scale], biases = blend(target, own[None], gold, known)

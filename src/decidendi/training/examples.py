@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from decidendi.corpora.corpus import Case
+from decidendi.corpora.labels import each_label
 from decidendi.courts.preparation import Prepared
 from decidendi.runtime.answers import columns, places_within
 from decidendi.runtime.arrays import Bools, Floats
@@ -66,8 +67,7 @@ def having(cases: Sequence[Case], target: Target) -> Bools:
 
 
 def labels_of(case: Case, name: str) -> tuple[str, ...]:
-    label = case.labels.get(name, ())
-    return (label,) if isinstance(label, str) else label
+    return each_label(case.labels.get(name, ()))
 
 
 def _gold(cases: Sequence[Case], target: Target) -> Bools:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from decidendi.runtime.answers import columns
+from decidendi.runtime.answers import with_columns
 from decidendi.runtime.manifest import Target
 from decidendi.training.examples import Examples
 
@@ -19,7 +19,7 @@ def label_tensors(examples: Examples) -> tuple[Tensor, Tensor]:
 def cross_entropy(targets: Sequence[Target], scores: Tensor, gold: Tensor, weights: Tensor) -> Tensor:
     """Summed over cases and targets. All three are [cases, columns], and a weight of 0 means unknown."""
     total = scores.new_zeros(())
-    for target, place in zip(targets, columns(targets).values(), strict=True):
+    for target, place in with_columns(targets):
         own, truth, weight = scores[:, place], gold[:, place], weights[:, place]
         if target.kind == "multi":
             total = total + functional.binary_cross_entropy_with_logits(own, truth, weight, reduction="sum")

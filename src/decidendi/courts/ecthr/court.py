@@ -13,8 +13,8 @@ COURT = Court(
     title="European Court of Human Rights",
     find_sections=find_sections,
     describe_label=describe_article,
-    states=("outcome", "violated"),
-    case_id=re.compile(r"001-[0-9]+"),
+    stated_targets=("outcome", "violated"),
+    case_id=re.compile(r"(?<![0-9])001-[0-9]+"),
     story_length=story_length,
     respondents=RESPONDENTS,
 )

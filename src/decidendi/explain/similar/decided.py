@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from decidendi.corpora.corpus import Case
+from decidendi.corpora.labels import each_label
 from decidendi.courts.court import Label
 from decidendi.courts.ecthr.links import hudoc_link
 from decidendi.documents.row import column_key
@@ -34,7 +35,7 @@ class Decided(Frozen):
         single = next((label for label in labels.values() if isinstance(label, str)), None)
         several = next((label for label in labels.values() if isinstance(label, tuple)), ())
         outcome = labels.get(OUTCOME, single)
-        violated = _several(labels.get(VIOLATED, ()))
+        violated = each_label(labels.get(VIOLATED, ()))
         columns = {column_key(name): cell.strip() for name, cell in case.metadata.items()}
         states = _first(columns, _STATE_COLUMNS).split(";")
         return cls(
@@ -45,7 +46,7 @@ class Decided(Frozen):
             outcome=outcome if isinstance(outcome, str) else None,
             conclusion=columns.get("conclusion", ""),
             violated=violated,
-            at_issue=tuple(dict.fromkeys((*_several(labels.get(AT_ISSUE, several)), *violated))),
+            at_issue=tuple(dict.fromkeys((*each_label(labels.get(AT_ISSUE, several)), *violated))),
         )
 
     @property
@@ -78,10 +79,6 @@ class Similar:
             "passage": {"paragraph": self.paragraph, "text": self.passage},
             "link": case.link,
         }
-
-
-def _several(label: Label) -> tuple[str, ...]:
-    return (label,) if isinstance(label, str) else label
 
 
 def _first(columns: Mapping[str, str], names: tuple[str, ...]) -> str:

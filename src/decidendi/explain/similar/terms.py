@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from decidendi.documents.words import UNSPACED
 from decidendi.runtime.arrays import Floats, Ints
 from decidendi.runtime.tokens import BREAK, WordCache
 
@@ -16,10 +17,9 @@ KEPT = 1000
 _WORDS = BUCKETS // 2
 """Words take the buckets below this, and pairs the rest."""
 
-# Chinese and Japanese put no space between words, so each character counts as one.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+# In a script with no space between words, each character counts as one.
 # Python's \w leaves out combining marks, which are the vowels of Indian scripts.
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
 # A token's id is a signed 32-bit number, and a hash an unsigned one.
 _SHIFT = 1 << 31
 
