@@ -74,7 +74,7 @@ def calibrate(targets: Sequence[Target], scores: Floats, validation: Examples) -
             fitted[index] = _with_threshold(fitted, index, probabilities, validation)
     return tuple(
         _with_record(target, probabilities[target.name], validation.gold[:, place], validation)
-        for target, place in answers.with_columns(targets)
+        for target, place in answers.with_columns(fitted)
     )
 
 
