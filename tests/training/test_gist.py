@@ -4,12 +4,17 @@ import torch
 
 from decidendi.corpora.corpus import Case
 from decidendi.runtime.gist import Gist
-from decidendi.runtime.tokens import BREAK, Tokens
+from decidendi.runtime.tokens import BREAK, Tokens, WordCache
 from decidendi.training.examples import Examples
 from decidendi.training.scan.gist import fit_gist
 from decidendi.training.shelf import Shelf
 
-MOSQUE, TEMPLE, HOUSE, COTTAGE = 1, 2, 3, 4
+MOSQUE, TEMPLE, HOUSE, COTTAGE, IDLE = 1, 2, 3, 4, 399
+
+
+class EveryWordIdle(WordCache):
+    def ids(self, word):
+        return [IDLE - 1]
 
 
 def tokens(*ids):
@@ -26,7 +31,7 @@ def gist(tmp_path_factory):
     gold = np.column_stack([faith, faith, ~faith, np.zeros_like(faith)])
     examples = Examples([Case(str(n), str, {}) for n in range(300)], Shelf(), gold, np.ones_like(gold))
     folder = tmp_path_factory.mktemp("gist")
-    fit_gist(documents, examples, vectors, torch.tensor([0, 1.0, 1.0, 1.0])).save(folder)
+    fit_gist(documents, examples, EveryWordIdle(), vectors, torch.tensor([0, 1.0, 1.0, 1.0])).save(folder)
     return Gist.load(folder)
 
 
@@ -49,3 +54,7 @@ def test_it_leaves_alone_a_column_not_asked_for_and_a_label_that_no_case_has(gis
 def test_it_counts_for_less_in_a_longer_text_and_for_nothing_in_an_empty_one(gist):
     assert scores(gist, TEMPLE)[1] > 1.5 * scores(gist, *[TEMPLE] * 10_000)[1] > 0
     assert not scores(gist).any()
+
+
+def test_a_word_of_no_subject_counts_for_nothing(gist):
+    np.testing.assert_allclose(scores(gist, TEMPLE, IDLE, IDLE), scores(gist, TEMPLE))

@@ -55,7 +55,7 @@ def fit(job: Job, settings: Settings) -> Settings:
         settings = _fit_network(job, settings, leading / leading.std(), train, validation, linear)
         if settings.gist:
             strengths = _by_column(job, {t.name: settings.gist.get(t.name, 0.0) for t in job.targets})
-            fit_gist(train, job.train, vectors, strengths).save(job.folder)
+            fit_gist(train, job.train, WordTokenizer(tokenizer), vectors, strengths).save(job.folder)
     share = _by_column(job, {name: shares[0] for name, shares in settings.shares.items()})
     arrays = ngrams.arrays() | packed((weights * share).numpy()) | {"biases": (biases * share).numpy()}
     save_file(arrays, job.folder / scan.LINEAR)

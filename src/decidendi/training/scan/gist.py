@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from decidendi.runtime.gist import Gist, Words
 from decidendi.runtime.ngrams import single_keys
-from decidendi.runtime.tokens import Tokens
+from decidendi.runtime.tokens import Tokens, WordCache
 from decidendi.training.examples import Examples
 from decidendi.training.shelf import Shelf
 from decidendi.training.vocabulary import fit_ngrams
@@ -20,15 +20,25 @@ _RAREST = 6.0
 _RARITY_POWER = 1.5
 _PENALTY = 0.0025
 """As a share of the means' total variance."""
+# A court uses these mostly in quoting someone, so they would make any client's words a case on free speech.
+_OF_NO_SUBJECT = (
+    "i me my mine we us our you your they them their he she him his her it this that there what when who "
+    "i'm we've they'll he'd it's don't didn't won't can't couldn't wouldn't isn't wasn't haven't "
+    "am is are was be been do does did have has will would can cannot get got go going "
+    "say says said told know so just now not no never any all if because but and or like"
+)
 
 
-def fit_gist(documents: Shelf[Tokens], examples: Examples, vectors: Tensor, strengths: Tensor) -> Gist:
+def fit_gist(
+    documents: Shelf[Tokens], examples: Examples, tokenizer: WordCache, vectors: Tensor, strengths: Tensor
+) -> Gist:
     """`strengths` is, for each column, the spread of the scores over cases of the usual length, or 0."""
     rows = _originals(examples)
     documents = documents.take(rows)
     seen = fit_ngrams(documents, len(vectors), single_keys)
     rarity = np.full(len(vectors), _RAREST, dtype=np.float32)
     rarity[seen.keys] = seen.idf.clip(max=_RAREST)
+    rarity[tokenizer.tokens([_OF_NO_SUBJECT]).ids] = 0
     words = Words(np.arange(len(vectors)), rarity**_RARITY_POWER, usual=1.0)
 
     vectors = functional.normalize(vectors, dim=1)
