@@ -177,6 +177,34 @@ def test_a_full_memory_changes_no_result(train_transformer, monkeypatch, no_expo
     torch.testing.assert_close(*weights)
 
 
+@pytest.mark.parametrize("learn_from", ["documents", "windows"])
+def test_a_batch_in_parts_has_the_gradient_of_the_whole(
+    learn_from, train_transformer, monkeypatch, no_export
+):
+    gradients = []
+
+    def compare(own, schedule, job):
+        network = own.network.eval()
+        for tokens in (256, 1 << 20):
+            monkeypatch.setattr(learner, "pass_tokens", lambda device, tokens=tokens: tokens)
+            network.zero_grad()
+            own.backward([4, 0, 3, 1], None)
+            gradients.append([one.grad for one in network.parameters() if one.grad is not None])
+        return 1
+
+    monkeypatch.setattr("decidendi.training.transformer.fine_tuning.run_epochs", compare)
+    settings = {
+        "trained_layers": "all",
+        "window": 256,
+        "learn_from": learn_from,
+        "pooling": "mean",
+        "peaks": 0,
+    }
+    train_transformer("windows", BRIEF | settings, 10)
+    assert sum(bool(one.any()) for one in gradients[0]) > 20
+    torch.testing.assert_close(*gradients)
+
+
 def test_a_sweep_over_level_3_runs_levels_1_and_2_once(
     train_transformer, tiny_encoder, tmp_path, monkeypatch
 ):

@@ -1,7 +1,7 @@
 """How an encoder learns from windows: through their pooling, or from each with its document's labels."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,13 @@ from decidendi.training.shelf import Shelf
 from decidendi.training.transformer.encoder import WindowEncoder
 from decidendi.training.transformer.frozen import FEWEST_TOKENS_FOR_INT8, FrozenLayers
 from decidendi.training.transformer.packing import Packing
-from decidendi.training.transformer.passes import encoder_inputs, in_passes, padded_lengths, pass_tokens
+from decidendi.training.transformer.passes import (
+    encoder_inputs,
+    in_passes,
+    padded_lengths,
+    pass_tokens,
+    plan_passes,
+)
 from decidendi.training.transformer.pooling import Pooling
 from decidendi.training.transformer.precision import mixed_precision, send, working_memory
 from decidendi.training.transformer.settings import WindowSettings
@@ -60,6 +66,7 @@ class WindowLearner:
 
         lengths = [list(map(len, windows)) for windows in train]
         self._items = [(row, place) for row, own in enumerate(lengths) for place in range(len(own))]
+        self._sizes = list(chain(*lengths) if settings.learn_from == "windows" else map(sum, lengths))
         sample = self._items[:: max(1, len(self._items) // _SAMPLED_WINDOWS)]
         self._train: Shelf[Any] = train
         self._validation: Shelf[Any] = validation
@@ -74,12 +81,14 @@ class WindowLearner:
                     Shelf(job.progress.track(_states(self._frozen, part), "Reading", len(part)))
                     for part in (train, validation)
                 )
+        # The last layer alone costs less than setting up another pass does.
+        self._light = self._frozen is not None and trained <= 1
         if encoder.peaks is not None:
             windows = self._past_frozen([self._train[row][place] for row, place in sample])
             encoder.peaks.standardise(torch.cat([self._token_states(window) for window in windows]))
 
     def __len__(self) -> int:
-        return len(self._items if self._settings.learn_from == "windows" else self._train)
+        return len(self._sizes)
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         settings, encoder = self._settings, self._encoder
@@ -95,20 +104,28 @@ class WindowLearner:
         ]
 
     def backward(self, batch: Sequence[int], random: np.random.Generator) -> None:
-        if self._settings.learn_from == "windows":
-            items = [self._items[index] for index in batch]
-            rows = [row for row, _ in items]
-            vectors = self._vectors([self._train[row][place] for row, place in items])
-            scores = vectors[:, : self._encoder.shape.columns]
-        else:
-            rows = list(batch)
-            scores = self._pooled([self._train[row] for row in rows])
-        labels = (send(one[rows], self._device) for one in (self._gold, self._weights))
-        torch.autograd.backward(cross_entropy(self._job.targets, scores, *labels) / len(rows))
+        parts: Iterable[Sequence[int]] = [range(len(batch))]
+        if self._device == "cpu" and not self._light:
+            # Each part frees its activations for the next, so few windows need to be run twice.
+            parts = plan_passes([self._sizes[index] for index in batch], pass_tokens("cpu"), padded=True)
+        for part in parts:
+            torch.autograd.backward(self._loss([batch[place] for place in part]) / len(batch))
 
     def validation_scores(self) -> Tensor:
         blocks = self._validation.blocks(_VALIDATED_AT_ONCE)
         return torch.cat([self._pooled(documents) for documents in blocks]).cpu()
+
+    def _loss(self, indexes: list[int]) -> Tensor:
+        if self._settings.learn_from == "windows":
+            items = [self._items[index] for index in indexes]
+            rows = [row for row, _ in items]
+            vectors = self._vectors([self._train[row][place] for row, place in items])
+            scores = vectors[:, : self._encoder.shape.columns]
+        else:
+            rows = indexes
+            scores = self._pooled([self._train[row] for row in rows])
+        labels = (send(one[rows], self._device) for one in (self._gold, self._weights))
+        return cross_entropy(self._job.targets, scores, *labels)
 
     def _pooled(self, documents: Sequence[Sequence[Window]]) -> Tensor:
         vectors = self._vectors([window for windows in documents for window in windows])
@@ -129,10 +146,8 @@ class WindowLearner:
             marker = torch.empty(0, device=self._device)
             return torch.as_tensor(checkpoint(lambda _: self._forward(own), marker, use_reentrant=False))
 
-        # The last layer alone costs less than setting up another pass does.
-        light = self._frozen is not None and self._frozen.count == len(self._encoder.layers) - 1
-        tokens = min(pass_tokens(self._device) * (8 if light else 1), self._kept_tokens // 2)
-        return in_passes(lengths, run, tokens, light or self._device == "cuda", self._device)
+        tokens = min(pass_tokens(self._device) * (8 if self._light else 1), self._kept_tokens // 2)
+        return in_passes(lengths, run, tokens, self._light or self._device == "cuda", self._device)
 
     def _forward(self, windows: Sequence[Any]) -> Tensor:
         with mixed_precision(self._device):
