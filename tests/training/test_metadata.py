@@ -119,3 +119,14 @@ def test_empty_cells_of_a_separate_test_file_count_as_no_labels(toy, toy_model, 
     (tmp_path / "test.csv").write_text("\n".join(lines))
     scored = evaluate(toy_model.predictor, tmp_path / "test.csv").targets["topics"]
     assert scored.gold.sum(axis=1).tolist() == [1, 0, 1, 0]
+
+
+def test_a_model_of_the_first_sentences_reads_no_others(toy):
+    rows = [row | {"text": f"{toy.cues[row['label']]}\n{row['text']}"} for row in toy.rows(60)]
+    model = decidendi.train(rows, recipe="svm", config={"first_sentences": 2}, progress=False)
+    opening = f"{toy.cues['won']}\nShe left."
+    explanation = model.explain("\n".join([opening, *[toy.cues["lost"]] * 5]), budget=1)
+    assert explanation.targets == model.predict(opening).targets
+    assert explanation.targets["label"].predicted == "won"
+    assert {one.weight for one in explanation.passages if one.text == toy.cues["lost"]} == {0}
+    assert explanation.passages[0].weight > 0

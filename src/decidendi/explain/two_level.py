@@ -14,7 +14,7 @@ from decidendi.explain.passages import cite, fill, word_counts
 from decidendi.explain.prose import proper_sentences
 from decidendi.runtime import answers
 from decidendi.runtime.arrays import Bools, Floats
-from decidendi.runtime.metadata import MetadataScorer
+from decidendi.runtime.inputs import InputsScorer
 from decidendi.runtime.predictor import Predictor
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ class TwoLevelOcclusion:
         from decidendi.runtime.transformer import WindowsScorer
 
         manifest, scorer = predictor.manifest, predictor.scorer
-        inner = scorer.inner if isinstance(scorer, MetadataScorer) else scorer
-        if not isinstance(inner, WindowsScorer) or not manifest.inputs.facts:
+        inner = scorer.inner if isinstance(scorer, InputsScorer) else scorer
+        if not isinstance(inner, WindowsScorer) or manifest.inputs.sentences != slice(None):
             raise DecidendiError(
                 f"{NAME} needs a windows or hierarchical model that reads the facts: give --method occlusion"
             )

@@ -64,6 +64,8 @@ class Inputs(Frozen):
     """Columns that are written as text before the facts."""
     facts: bool = True
     """Without them, it is a model of the metadata alone."""
+    first_sentences: int | None = Field(default=None, gt=0)
+    """Read no more of the facts: to see what an opening gives away, or for one member of an ensemble."""
 
     @field_validator("metadata")
     @classmethod
@@ -78,7 +80,12 @@ class Inputs(Frozen):
 
     @property
     def inputs(self) -> "Inputs":
-        return Inputs(metadata=self.metadata, facts=self.facts)
+        return Inputs(**{name: getattr(self, name) for name in Inputs.model_fields})
+
+    @property
+    def sentences(self) -> slice:
+        """Those of the facts that are read."""
+        return slice(self.first_sentences if self.facts else 0)
 
 
 class Manifest(Frozen):

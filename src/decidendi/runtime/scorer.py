@@ -12,8 +12,8 @@ from decidendi.courts.preparation import Prepared
 from decidendi.errors import DecidendiError
 from decidendi.runtime.arrays import Floats
 from decidendi.runtime.devices import check_device
-from decidendi.runtime.manifest import Manifest
-from decidendi.runtime.metadata import MetadataScorer
+from decidendi.runtime.inputs import InputsScorer
+from decidendi.runtime.manifest import Inputs, Manifest
 
 Encoded = TypeVar("Encoded")
 
@@ -62,4 +62,4 @@ def open_scorer(
     module, name = _SCORERS[manifest.recipe].split(":")
     kind = getattr(import_module(f"decidendi.runtime.{module}"), name)
     scorer: Scorer[Any] = kind(folder, manifest, *([device, cache] if getattr(kind, "heavy", False) else []))
-    return MetadataScorer(scorer, manifest.inputs) if manifest.inputs.metadata else scorer
+    return scorer if manifest.inputs == Inputs() else InputsScorer(scorer, manifest.inputs)

@@ -61,6 +61,8 @@ def _data(manifest: Manifest, config: Config, corpus: Corpus, selection: Selecti
         if config.keep_numbers
         else "Paragraph numbers are set aside."
     )
+    if config.first_sentences:
+        yield f"**Of each case, the model reads no more sentences than the first {config.first_sentences}.**"
     yield corpus.credit
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from decidendi.corpora.corpus import Corpus
 from decidendi.documents.row import no_column
 from decidendi.errors import DecidendiError
+from decidendi.runtime.inputs import as_read
 from decidendi.runtime.manifest import Inputs
-from decidendi.runtime.metadata import with_metadata
 from decidendi.training.recipe import Job
 
 AFTER_THE_DECISION = frozenset(
@@ -31,10 +31,10 @@ def check_columns(corpus: Corpus, columns: Sequence[str]) -> None:
 
 def reading(job: Job, inputs: Inputs) -> Job:
     """The job with its cases as a model of these inputs reads them."""
-    if not inputs.metadata:
+    if inputs == Inputs():
         return job
     train, validation = (
-        replace(part, prepared=part.prepared.map(inputs, partial(with_metadata, inputs=inputs)))
+        replace(part, prepared=part.prepared.map(inputs, partial(as_read, inputs=inputs)))
         for part in (job.train, job.validation)
     )
     return replace(job, train=train, validation=validation)
