@@ -2,8 +2,8 @@
 
 python benchmarks/accounts/measure.py [--model M] [--set dev|test]
 
-The accounts are fictional, written by a language model and model-labelled. Train on none of them.
-Make choices on dev, and keep test for a final figure.
+The accounts are fictional, written by a language model and model-labelled. No model trains on them.
+Make choices on dev, which the screen's word list also learns from, and keep test for a final figure.
 """
 
 import argparse

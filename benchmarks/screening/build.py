@@ -53,8 +53,9 @@ def examples(cases: list[str]) -> list[tuple[list[str], bool, float]]:
     manual = [one for _, page in sorted(topics.items()) for one in page.split("\n\n") if len(one) > 150]
     return [
         (fictional["account"], True, 60),
+        (texts.dev_accounts(), True, 60),
         ([chance.choice(sentences) for sentences in long_enough if sentences], True, 40),
-        (others, False, 100),
+        (others, False, 90),
         (chance.sample(manual, 600), False, 30),
         *(
             ([" ".join(chance.sample(words.split(), 3)) for _ in range(600)], side == "for", 60)

@@ -1,5 +1,6 @@
 """The texts that screening is built from and measured on."""
 
+import json
 import random
 import re
 from pathlib import Path
@@ -14,6 +15,12 @@ LEARNT_FROM_EACH = 600
 def fictional(held_out: bool) -> dict[str, list[str]]:
     name = "held_out.txt" if held_out else "learnt.txt"
     return {kind: lines.splitlines() for kind, lines in sections(name).items()}
+
+
+def dev_accounts() -> list[str]:
+    """Longer than the screen's own accounts, and more varied. The test accounts are never learnt from."""
+    lines = (Path(__file__).parents[1] / "accounts" / "dev.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line)["text"] for line in lines]
 
 
 def sections(name: str) -> dict[str, str]:
