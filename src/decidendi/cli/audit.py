@@ -1,17 +1,11 @@
 """`decidendi audit`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, TextColumn
+from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, ReportAs, ReportFormat, TextColumn
 from decidendi.cli.output import choose_format, open_output
-
-
-class AuditFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
 
 
 def audit(
@@ -20,9 +14,7 @@ def audit(
     court: Annotated[
         str | None, typer.Option(metavar="NAME", help="Audit the text as a model of this court reads it.")
     ] = None,
-    format: Annotated[
-        AuditFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
-    ] = None,
+    format: ReportAs = None,
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -35,7 +27,7 @@ def audit(
     from decidendi.render.console import open_console
     from decidendi.render.records import write_record
 
-    format = choose_format(AuditFormat, format, out)
+    format = choose_format(ReportFormat, format, out)
     with open_output(out, [corpus]) as file:
         with ProgressBar("Reading") as bar:
             result = audit(
@@ -45,7 +37,7 @@ def audit(
                 columns=Columns(text_column, id_column),
                 track=bar.track,
             )
-        if format is AuditFormat.JSON:
+        if format is ReportFormat.JSON:
             write_record(result.to_record(), file)
         else:
             print_audit(result, open_console(file))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -16,16 +15,13 @@ from decidendi.cli.options import (
     IdColumn,
     Labels,
     OutFile,
+    ReportAs,
+    ReportFormat,
     TextColumn,
     column_options,
 )
 from decidendi.cli.output import check_second_file, choose_format, open_output
 from decidendi.errors import DecidendiError
-
-
-class ReportFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
 
 
 def evaluate(
@@ -40,9 +36,7 @@ def evaluate(
         typer.Option(metavar="COLUMN", help="Also give figures for each value of a column, or of year."),
     ] = None,
     labels: Labels = None,
-    format: Annotated[
-        ReportFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
-    ] = None,
+    format: ReportAs = None,
     out: OutFile = None,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write one HTML file with tables and plots.")

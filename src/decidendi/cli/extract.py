@@ -1,6 +1,5 @@
 """`decidendi extract`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -12,6 +11,8 @@ from decidendi.cli.options import (
     Inputs,
     OutFile,
     RayAddress,
+    RowFormat,
+    RowsAs,
     TextColumn,
     Where,
     Workers,
@@ -19,18 +20,10 @@ from decidendi.cli.options import (
 from decidendi.cli.output import choose_format
 
 
-class ExtractFormat(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    CSV = "csv"
-
-
 def extract(
     inputs: Inputs,
     court: Annotated[str, typer.Option(metavar="NAME", help="The court that gave them: ecthr or india.")],
-    format: Annotated[
-        ExtractFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
-    ] = None,
+    format: RowsAs = None,
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -43,5 +36,5 @@ def extract(
     from decidendi.documents.columns import Columns
     from decidendi.engines.tasks import Extract
 
-    task = Extract(court, choose_format(ExtractFormat, format, out).value)
+    task = Extract(court, choose_format(RowFormat, format, out).value)
     answer_inputs(inputs, Columns(text_column, id_column), task, Where(engine, workers, ray_address), out)

@@ -20,6 +20,17 @@ class Format(StrEnum):
     LEGALEVAL = "legaleval"
 
 
+class RowFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+class ReportFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
 class EngineName(StrEnum):
     LOCAL = "local"
     RAY = "ray"
@@ -71,9 +82,10 @@ CorpusPath = Annotated[
 ModelName = Annotated[
     str, typer.Option("--model", metavar="NAME|DIR", help="A bundled model, or a folder that train wrote.")
 ]
-ResultFormat = Annotated[
-    Format | None, typer.Option("--format", help="By default a table, or what the suffix of --out says.")
-]
+_FORMAT = typer.Option("--format", help="By default a table, or what the suffix of --out says.")
+ResultFormat = Annotated[Format | None, _FORMAT]
+RowsAs = Annotated[RowFormat | None, _FORMAT]
+ReportAs = Annotated[ReportFormat | None, _FORMAT]
 OutFile = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write here instead of to standard output.")
 ]

@@ -13,9 +13,9 @@ Item = TypeVar("Item")
 class ProgressBar:
     """Shown only on a terminal. Leaving the block, even by Ctrl-C, clears it and restores the cursor."""
 
-    def __init__(self, description: str, wanted: bool = True) -> None:
+    def __init__(self, description: str) -> None:
         self._description = description
-        self._shown = wanted and sys.stderr.isatty()
+        self._shown = sys.stderr.isatty()
         self._progress = Progress(
             *Progress.get_default_columns(),
             MofNCompleteColumn(),

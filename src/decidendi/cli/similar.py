@@ -1,18 +1,21 @@
 """`decidendi similar`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from decidendi.cli.options import EngineName, IdColumn, Inputs, OutFile, TextColumn, Where, Workers
-
-
-class SimilarFormat(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    CSV = "csv"
+from decidendi.cli.options import (
+    EngineName,
+    IdColumn,
+    Inputs,
+    OutFile,
+    RowFormat,
+    RowsAs,
+    TextColumn,
+    Where,
+    Workers,
+)
 
 
 def similar(
@@ -28,9 +31,7 @@ def similar(
     year: Annotated[
         str | None, typer.Option(metavar="YEARS", help="Only cases of these years: 2010, 2005-2010, 2005-.")
     ] = None,
-    format: Annotated[
-        SimilarFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
-    ] = None,
+    format: RowsAs = None,
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -42,8 +43,8 @@ def similar(
     from decidendi.documents.columns import Columns
     from decidendi.engines.tasks import Search
 
-    format = choose_format(SimilarFormat, format, out)
+    format = choose_format(RowFormat, format, out)
     # A table is drawn from the index itself, which a worker cannot hand back.
-    where = Where(EngineName.LOCAL, 1 if format is SimilarFormat.TABLE else workers, None)
+    where = Where(EngineName.LOCAL, 1 if format is RowFormat.TABLE else workers, None)
     task = Search(index, format.value, top, (article, state, year))
     answer_inputs(inputs, Columns(text_column, id_column), task, where, out)

@@ -20,6 +20,7 @@ SECONDS_WITHIN_EPOCH = 180
 """Between checkpoints."""
 SECONDS_AFTER_EPOCH = 10
 """An epoch ends in a checkpoint, unless the last is as recent as this: a small corpus makes many epochs."""
+_FEWEST_STEPS = 240
 
 
 class Learner(Protocol):
@@ -54,9 +55,9 @@ class Schedule:
     """The greatest norm of a step's gradient."""
 
 
-def enough_epochs(usual: int, items: int, batch_size: int, fewest_steps: int = 240) -> int:
+def enough_epochs(usual: int, items: int, batch_size: int) -> int:
     """More than usual where a small corpus would make too few steps."""
-    return max(usual, math.ceil(fewest_steps / math.ceil(items / batch_size)))
+    return max(usual, math.ceil(_FEWEST_STEPS / math.ceil(items / batch_size)))
 
 
 def run_epochs(learner: Learner, schedule: Schedule, job: Job) -> int:

@@ -1,7 +1,6 @@
 """The bodies of requests. The descriptions are those of the API's reference."""
 
-from collections.abc import Iterator
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict, Field
 
@@ -11,7 +10,6 @@ from decidendi.errors import DecidendiError
 from decidendi.explain.revision import Revision
 from decidendi.runtime.manifest import Frozen
 
-Result = TypeVar("Result")
 Words = Annotated[str, AfterValidator(cell_text)]
 
 MOST_EDITS = 500
@@ -99,15 +97,6 @@ class Compare(Filters, Read):
 
 class Rows(ForModel):
     cases: tuple[Case, ...] = Field(min_length=1, max_length=MOST_ROWS)
-
-
-def answered(results: Iterator[Result | DecidendiError]) -> list[Result]:
-    found = []
-    for result in results:
-        if isinstance(result, DecidendiError):
-            raise result
-        found.append(result)
-    return found
 
 
 def _checked(document: Document) -> Document:

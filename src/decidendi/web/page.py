@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from jinja2 import ChoiceLoader, PackageLoader
 
+from decidendi.errors import raising
 from decidendi.render.case_html import Reading, write_report
 from decidendi.render.html import environment
 from decidendi.render.records import write_csv
@@ -100,7 +101,7 @@ def page_routes(desk: Desk, access: Access) -> APIRouter:
 def _read(desk: Desk, body: asked.Read) -> Reading:
     model, revision = desk.model(body.model), body.revision()
     # The stream answers even a text that has been struck out to the last word.
-    [explanation] = asked.answered(model.explain_each([revision.document], target=body.target))
+    [explanation] = raising(model.explain_each([revision.document], target=body.target))
     original = model.predict(body.document()) if revision.changes else None
     return Reading(explanation, model.manifest, revision.changes, original)
 

@@ -7,9 +7,17 @@ from typing import Annotated
 
 import typer
 
-from decidendi.cli.evaluate import ReportFormat
 from decidendi.cli.messages import check_plots
-from decidendi.cli.options import CorpusPath, IdColumn, Labels, OutFile, TextColumn, column_options
+from decidendi.cli.options import (
+    CorpusPath,
+    IdColumn,
+    Labels,
+    OutFile,
+    ReportAs,
+    ReportFormat,
+    TextColumn,
+    column_options,
+)
 from decidendi.cli.output import check_second_file, choose_format, open_output
 
 _PLOTS = (".svg", ".png", ".pdf")
@@ -29,9 +37,7 @@ def describe(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw it, as .svg, .png or .pdf.")
     ] = None,
-    format: Annotated[
-        ReportFormat | None, typer.Option(help="By default a table, or what the suffix of --out says.")
-    ] = None,
+    format: ReportAs = None,
     out: OutFile = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,

@@ -6,14 +6,14 @@ import numpy as np
 import torch
 from torch import nn
 
-from decidendi.evaluation.metrics import Counts
 from decidendi.runtime import answers
 from decidendi.runtime.arrays import Floats
 from decidendi.runtime.window_reader import GRAPH, WindowReader
 from decidendi.runtime.windows import WindowCutter
-from decidendi.training.examples import Examples, having
+from decidendi.training.examples import Examples
 from decidendi.training.recipe import Job
 from decidendi.training.transformer.graphs import SAMPLES, drift, quantise_encoder
+from decidendi.training.validation import validation_figures
 
 MOST_F1_LOST = 0.005
 # A few clear cases keep their answers under any damage, so F1 alone would pass it. Their log-odds show it.
@@ -84,10 +84,6 @@ def _change(job: Job, cases: Examples, before: Floats, after: Floats) -> Change:
 
 def _f1(job: Job, cases: Examples, scores: Floats) -> Floats:
     """For each target: macro-F1, or micro-F1 where it is multi-label."""
-    chosen = answers.decide(job.targets, answers.probabilities(job.targets, scores))
-    figures = []
-    for target, place in zip(job.targets, answers.columns(job.targets).values(), strict=True):
-        rows = having(cases.cases, target)
-        counts = Counts.of(cases.gold[rows, place], chosen[target.name][rows])
-        figures.append(counts.averaged("micro" if target.kind == "multi" else "macro")["f1"])
-    return np.array(figures)
+    figures = validation_figures(job.targets, scores, cases)
+    averages = {target.name: "micro_f1" if target.kind == "multi" else "macro_f1" for target in job.targets}
+    return np.array([own[averages[name]] for name, own in figures.items()])
