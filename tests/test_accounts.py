@@ -15,11 +15,11 @@ CONVENTION_WORDS = re.compile(
 )
 
 
-@pytest.mark.parametrize(("name", "each"), [("dev", 4), ("test", 6)])
+@pytest.mark.parametrize(("name", "each"), [("dev", 16), ("test", 6)])
 def test_accounts_are_spread_evenly_and_avoid_the_conventions_words(name, each):
     path = Path(__file__).parents[1] / "benchmarks" / "accounts" / f"{name}.jsonl"
     accounts = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     assert Counter(account["article"] for account in accounts) == dict.fromkeys(ARTICLES, each)
     for account in accounts:
         assert not CONVENTION_WORDS.search(account["text"]), account["id"]
-        assert 2 <= account["text"].count(".") <= 6, account["id"]
+        assert 20 <= len(account["text"].split()) <= 130, account["id"]

@@ -75,7 +75,8 @@ def test_trains_exports_and_predicts(kind, train_transformer, toy, tmp_path, mon
 
     with torch.no_grad():
         expected = trained[0].eval()(*map(torch.from_numpy, cutter.layout.pad(windows)))
-    assert np.ptp(expected[:, 0].numpy()) > 0.01
+    # Or any constant would pass the comparison.
+    assert np.ptp(expected[:, 0].numpy()) > 20 * 2e-4
     for encoder in GraphEncoder(folder / GRAPH, cutter.layout), TorchEncoder(folder, cutter.layout, "cpu"):
         np.testing.assert_allclose(encoder(windows), expected, atol=2e-4)
     assert decidendi.load(folder).explain(toy.text("won", sentences=2)).passages
